@@ -1,0 +1,146 @@
+# frozen_string_literal: true
+
+# The half of supercall that runs inside the interpreter, Ruby 2.5 or later. It only runs loops and
+# reads the clock; drivers/runtime/protocol.hpp describes the requests.
+#
+# Hot paths use `while` in few methods: a block or a helper would reach the JIT's call threshold,
+# and compiling it would cost time and spoil a slice.
+module Supercall
+  LOOPS = {}
+  OUTPUT = $stdout.dup
+  ENVIRONMENT = ENV.to_h
+  FOLDER = Dir.pwd
+  COMMAND = File.exist?('/proc/self/cmdline') ? File.binread('/proc/self/cmdline').split("\0") : []
+  JITS = RubyVM.constants.grep(/\A[A-Z]JIT\z/)
+
+  class << self
+    attr_accessor :teardown
+
+    # `runner` takes the receiver, a count of calls and a count of empty turns.
+    def add(depth, runner, receiver = nil, &right_answer)
+      LOOPS[depth] = [runner, receiver, right_answer]
+    end
+
+    # Raises SystemStackError now, before a chain that cannot be called takes gigabytes to define.
+    def need_frames(count)
+      @frames = count
+      descend
+    end
+
+    def jit
+      (JITS.find { |name| RubyVM.const_get(name).enabled? } || :nojit).to_s.downcase
+    end
+
+    def serve
+      @sent = 0
+      @jit = jit
+      answer "hello #{Process.pid} #{@jit} #{COMMAND.empty? ? 'respawn' : 'exec'} #{place}"
+      while (request = STDIN.gets)
+        verb, *words = request.split
+        case verb
+        when 'time' then answer "times #{time(words.shift == 'gc', words.map(&:to_i))}"
+        when 'eval' then answer evaluate(words.pack('H*').force_encoding('UTF-8'))
+        when 'restart' then restart
+        end
+      end
+    end
+
+    # The JIT that is on; then, for each depth, the methods that one turn of the timed loop passes
+    # through and whether the result is right. Tracing discards compiled code, so it comes last.
+    def check(depths)
+      loops = LOOPS.values_at(*depths)
+      verdicts = loops.map { |_, receiver, right_answer| right_answer.call(receiver) ? 'right' : 'wrong' }
+      [jit, *loops.zip(verdicts).map { |(runner, receiver), verdict| "#{frames(runner, receiver)} #{verdict}" }]
+        .join(',')
+    end
+
+    # On another machine nobody can kill a worker that hangs. This ends it once nobody listens.
+    def watch_driver
+      Thread.new do
+        OUTPUT.syswrite("\n") while sleep 2
+      ensure
+        exit! 1 if $!
+      end
+    end
+
+    private
+
+    def answer(text)
+      OUTPUT.write("\n@supercall #{@sent += 1} #{text} .\n")
+      OUTPUT.flush
+    end
+
+    # Method#call enters each loop from C, as the interpreter does, even if this gets compiled.
+    def time(collect, orders)
+      results = []
+      until orders.empty?
+        depth, repeats, lead, turns, calls = orders.shift(5)
+        runner, receiver = LOOPS[depth]
+        marks = Array.new((2 * repeats) + 1)
+        begin
+          GC.start(full_mark: false) || GC.disable unless collect
+          objects = GC.stat(:total_allocated_objects)
+          collections = GC.count
+          marks[at = 0] = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+          while at < 2 * repeats
+            runner.call(receiver, lead, turns)
+            marks[at += 1] = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+            runner.call(receiver, lead + calls, 0)
+            marks[at += 1] = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+          end
+          objects = GC.stat(:total_allocated_objects) - objects
+          results << "#{objects} #{GC.count - collections} #{marks.last(17).join(' ')}"
+        rescue Exception => e
+          results << raised(e)
+        end
+        GC.enable unless collect
+      end
+      results.unshift(compilation).join(' ; ')
+    end
+
+    # A number that changes whenever the JIT compiles something.
+    def compilation
+      case @jit
+      when 'yjit' then RubyVM::YJIT.runtime_stats.values_at(:inline_code_size, :outlined_code_size).sum
+      when 'zjit' then RubyVM::ZJIT.stats(:compile_time_ns)
+      else 0
+      end
+    end
+
+    def frames(runner, receiver)
+      names = []
+      TracePoint.new(:call) { |event| names << event.method_id if event.path == __FILE__ }
+                .enable { runner.call(receiver, 1, 0) }
+      names.grep(/\A(foo|initialize|itself)/).size
+    end
+
+    def evaluate(code)
+      "value #{module_eval(code, '(supercall)').to_s.unpack1('H*')}"
+    rescue Exception => e
+      raised(e)
+    end
+
+    def raised(error)
+      "raised #{"#{error.class}: #{error.message}"[0, 500].unpack1('H*')}"
+    end
+
+    # A fork would keep the memory layout. exec gives a new one, and keeps the pid and the pipes.
+    def restart
+      $stdout.flush
+      answer 'restarting'
+      exec(ENVIRONMENT, [File.readlink('/proc/self/exe'), COMMAND.first], *COMMAND.drop(1),
+           unsetenv_others: true, chdir: FOLDER, out: OUTPUT)
+    end
+
+    # Tells the driver whether the pid is one that it can see.
+    def place
+      "#{File.read('/proc/sys/kernel/random/boot_id').chomp} #{File.readlink('/proc/self/ns/pid')}"
+    rescue SystemCallError
+      '- -'
+    end
+
+    def descend
+      descend if (@frames -= 1).positive?
+    end
+  end
+end
