@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+// What a run measured, raw. docs/record.md describes the file; every output is made from this.
+namespace supercall {
+
+constexpr int kFormatVersion = 1;
+constexpr const char* kNoJit = "nojit";
+constexpr const char* kNative = "native";
+
+// The fewest processes that make a cell `ok`, and the same where a start is expensive.
+constexpr int kMinProcesses = 10;
+constexpr int kMinExpensiveProcesses = 3;
+
+struct Machine {
+  std::string hostname;
+  std::string cpu;
+  std::string kernel;
+
+  bool operator==(const Machine&) const = default;
+};
+
+struct Executable {
+  std::string name;
+  // Executables that one --ruby gave share a build.
+  std::string build;
+  // kNoJit, kNative or a JIT's name.
+  std::string mode;
+  std::vector<std::string> command;
+  // All that the interpreter was started with.
+  std::vector<std::string> flags;
+  std::string description;
+  // A digest of the program and its libruby, or an image's id. Empty if unknown.
+  std::string identity;
+  Machine machine;
+  // The executable that this one is compared with, or empty.
+  std::string baseline;
+  // Whether that comparison counts for --fail-if-slower.
+  bool gated = false;
+  // Whether it was measured on the CPU that the run chose.
+  bool pinned = false;
+
+  bool operator==(const Executable&) const = default;
+};
+
+// One process's slices of one cell. Each slice is `calls` empty turns, then `calls` calls.
+struct Sample {
+  // 0 for the record's own run, i for merged[i - 1]. Samples of one run and round are a pair.
+  int run = 0;
+  int round = 0;
+  std::int64_t calls = 0;
+  std::vector<std::int64_t> empty_ns;
+  std::vector<std::int64_t> call_ns;
+  // Allocated, and run, during all of the slices.
+  std::int64_t objects = 0;
+  std::int64_t collections = 0;
+  // A JIT was on, but the loop ran in the interpreter.
+  bool not_compiled = false;
+
+  bool operator==(const Sample&) const = default;
+};
+
+// One perf event in one cell, the empty loop subtracted.
+struct EventCount {
+  std::string event;
+  // In ns for a clock event. Empty if the event was not counted; `problem` then says why.
+  std::optional<double> per_call;
+  std::string problem;
+  bool multiplexed = false;
+
+  bool operator==(const EventCount&) const = default;
+};
+
+// What a JIT counted during `calls` calls.
+struct JitCounters {
+  std::int64_t calls = 0;
+  std::map<std::string, double> values;
+
+  bool operator==(const JitCounters&) const = default;
+};
+
+struct Cell {
+  // Empty for a user's job.
+  std::optional<int> depth;
+  std::string executable;
+  // Why it has no figure; at most one of these is set.
+  std::string failure;
+  std::string unsupported;
+  bool expensive_start = false;
+  std::vector<std::string> notes;
+  std::vector<EventCount> events;
+  std::optional<JitCounters> jit_counters;
+  std::vector<Sample> samples;
+
+  bool operator==(const Cell&) const = default;
+};
+
+struct Benchmark {
+  std::string name;
+  std::string description;
+  std::string source;
+  bool gc_off = false;
+  std::vector<Cell> cells;
+
+  bool operator==(const Benchmark&) const = default;
+};
+
+// One invocation of `supercall run`.
+struct Run {
+  std::string id;
+  std::string supercall;
+  std::string started;
+  std::vector<std::string> command;
+  std::uint64_t seed = 0;
+  Machine machine;
+
+  bool operator==(const Run&) const = default;
+};
+
+struct Record : Run {
+  // The other runs whose samples are in here.
+  std::vector<Run> merged;
+  // Fractions: 2% is 0.02.
+  double precision = 0;
+  std::optional<double> fail_if_slower;
+  std::vector<std::string> notes;
+  std::vector<Executable> executables;
+  std::vector<Benchmark> benchmarks;
+
+  bool operator==(const Record&) const = default;
+};
+
+// Compares every executable with `name`. Throws InputError if there is none of that name.
+void set_baseline(std::vector<Executable>& executables, const std::string& name);
+
+// Adds `note` unless it is there.
+void add_note(std::vector<std::string>& notes, const std::string& note);
+
+}  // namespace supercall

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/stats/analysis.hpp"
+
+// What must be said beside a run's tables.
+namespace supercall {
+
+// Each Ruby's description, and the machine.
+std::vector<std::string> describe_builds(const Record& record);
+
+// Each cause of failure once, with the cells that it hit. These can run to several lines.
+std::vector<std::string> failures(const Analysis& analysis);
+
+// How to read the marks, what to doubt, the number of processes, and the gate's answer.
+std::vector<std::string> run_notes(const Analysis& analysis);
+
+// The gate's answer with the cells that decide it, a line each; empty without --fail-if-slower.
+std::vector<std::string> gate_notes(const Analysis& analysis);
+
+}  // namespace supercall

@@ -1,0 +1,108 @@
+#include "results/stats/analysis.hpp"
+
+#include <algorithm>
+
+namespace supercall {
+namespace {
+
+bool is_shown_beside(const Executable& subject, const Executable& other) {
+  const auto is_jit = [](const Executable& it) { return it.mode != kNoJit && it.mode != kNative; };
+  if (subject.mode == kNative) return is_jit(other);
+  return is_jit(subject) && other.mode == kNoJit && subject.build == other.build &&
+         other.baseline != subject.name;
+}
+
+}  // namespace
+
+Analyser::Analyser(const Record& record) : record_(&record) {
+  const std::vector<Executable>& all = record.executables;
+  for (std::size_t subject = 0; subject < all.size(); ++subject) {
+    places_[all[subject].name] = subject;
+    for (std::size_t other = 0; other < all.size(); ++other) {
+      const bool primary = all[subject].baseline == all[other].name;
+      if (primary || is_shown_beside(all[subject], all[other])) {
+        pairings_.push_back({subject, other, primary});
+      }
+    }
+  }
+  for (const Benchmark& benchmark : record.benchmarks) {
+    for (const Cell& cell : benchmark.cells) {
+      if (all[places_.at(cell.executable)].gated) ++gated_cells_;
+    }
+  }
+}
+
+std::optional<std::size_t> Analyser::primary_pairing(std::size_t executable) const {
+  for (std::size_t at = 0; at < pairings_.size(); ++at) {
+    if (pairings_[at].primary && pairings_[at].subject == executable) return at;
+  }
+  return std::nullopt;
+}
+
+// The precision is asked of ratios. A cell answers for those that it is the subject of; a baseline
+// is as good as its best ratio; and a cell with no ratio answers for its own interval, unless that
+// is because the other side is too fast, which holds nothing up.
+bool Analyser::is_precise(const Row& row, std::size_t executable, const Cost& cost) const {
+  std::optional<bool> as_subject;
+  std::optional<bool> as_baseline;
+  bool beside_too_fast = false;
+  for (std::size_t at = 0; at < pairings_.size(); ++at) {
+    const auto& [subject, baseline, primary] = pairings_[at];
+    if (subject != executable && baseline != executable) continue;
+    const std::optional<Cost>& other = row.costs[subject == executable ? baseline : subject];
+    beside_too_fast |= other && other->status == Status::too_fast;
+    if (!row.comparisons[at].ratio.value) continue;
+    const bool precise = row.comparisons[at].precise(record_->precision);
+    if (subject == executable) {
+      as_subject = as_subject.value_or(true) && precise;
+    } else {
+      as_baseline = as_baseline.value_or(false) || precise;
+    }
+  }
+  if (as_subject) return *as_subject;
+  if (as_baseline.value_or(false)) return true;
+  return cost.has_enough_processes() &&
+         (cost.ns.within(record_->precision) || (!as_baseline && beside_too_fast));
+}
+
+Row Analyser::row(std::span<const Cell* const> cells) const {
+  Row row{.depth = cells.front()->depth};
+  row.costs.resize(record_->executables.size());
+  for (const Cell* cell : cells) row.costs[places_.at(cell->executable)] = cost_of(*cell);
+
+  for (const Pairing& pairing : pairings_) {
+    const std::optional<Cost>& subject = row.costs[pairing.subject];
+    const std::optional<Cost>& baseline = row.costs[pairing.baseline];
+    Comparison& comparison = row.comparisons.emplace_back();
+    Gate& gate = row.gates.emplace_back(Gate::exempt);
+    if (!subject || !baseline) continue;
+    comparison = compare(*subject, *baseline);
+    if (record_->fail_if_slower && pairing.primary && record_->executables[pairing.subject].gated) {
+      gate = judge(*subject, *baseline, comparison, *record_->fail_if_slower, gated_cells_);
+    }
+  }
+  for (std::size_t executable = 0; executable < row.costs.size(); ++executable) {
+    std::optional<Cost>& cost = row.costs[executable];
+    if (cost && cost->measured() && is_precise(row, executable, *cost)) cost->status = Status::ok;
+  }
+  return row;
+}
+
+std::vector<Row> Analyser::rows(const Benchmark& benchmark) const {
+  std::map<std::optional<int>, std::vector<const Cell*>> by_depth;
+  for (const Cell& cell : benchmark.cells) by_depth[cell.depth].push_back(&cell);
+  std::vector<Row> all;
+  all.reserve(by_depth.size());
+  for (const auto& [depth, cells] : by_depth) all.push_back(row(cells));
+  return all;
+}
+
+Analysis::Analysis(const Record& analysed) : Analyser(analysed), record(&analysed) {
+  for (const Benchmark& benchmark : analysed.benchmarks) {
+    for (const Row& each : benchmarks.emplace_back(rows(benchmark))) {
+      for (const Gate cell : each.gates) gate = std::max(gate, cell);
+    }
+  }
+}
+
+}  // namespace supercall

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "results/model/record.hpp"
+#include "results/stats/comparison.hpp"
+#include "results/stats/gate.hpp"
+
+// From a record to its estimates. They point into the record, which must outlive them.
+namespace supercall {
+
+// Two executables that are compared, by their places in the record.
+struct Pairing {
+  std::size_t subject = 0;
+  std::size_t baseline = 0;
+  // Whether this is the subject's own baseline. The others are shown beside it: each JIT against
+  // its build's interpreter, and the native floor against each JIT.
+  bool primary = false;
+};
+
+// One depth of one benchmark.
+struct Row {
+  std::optional<int> depth;
+  // By executable; empty where a merged record has no such cell.
+  std::vector<std::optional<Cost>> costs;
+  // By pairing.
+  std::vector<Comparison> comparisons;
+  std::vector<Gate> gates;
+};
+
+class Analyser {
+ public:
+  explicit Analyser(const Record& record);
+
+  [[nodiscard]] const std::vector<Pairing>& pairings() const { return pairings_; }
+  // The place among the pairings of an executable's own baseline.
+  [[nodiscard]] std::optional<std::size_t> primary_pairing(std::size_t executable) const;
+
+  // From the cells of one depth of one benchmark.
+  [[nodiscard]] Row row(std::span<const Cell* const> cells) const;
+  // In ascending order of depth.
+  [[nodiscard]] std::vector<Row> rows(const Benchmark& benchmark) const;
+
+ private:
+  [[nodiscard]] bool is_precise(const Row& row, std::size_t executable, const Cost& cost) const;
+
+  const Record* record_;
+  std::map<std::string, std::size_t> places_;
+  std::vector<Pairing> pairings_;
+  std::size_t gated_cells_ = 0;
+};
+
+struct Analysis : Analyser {
+  explicit Analysis(const Record& analysed);
+
+  const Record* record;
+  // The rows of each benchmark.
+  std::vector<std::vector<Row>> benchmarks;
+  // What --fail-if-slower makes of the whole.
+  Gate gate = Gate::exempt;
+};
+
+}  // namespace supercall

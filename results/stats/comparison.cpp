@@ -1,0 +1,56 @@
+#include "results/stats/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace supercall {
+namespace {
+
+std::vector<double> paired_logarithms(const Cost& subject, const Cost& baseline) {
+  std::vector<double> differences;
+  auto partner = baseline.processes.begin();
+  for (const ProcessCost& process : subject.processes) {
+    while (partner != baseline.processes.end() && partner->pair < process.pair) ++partner;
+    if (partner != baseline.processes.end() && partner->pair == process.pair) {
+      differences.push_back(partner->logarithm() - process.logarithm());
+    }
+  }
+  return differences;
+}
+
+Verdict verdict_of(const Estimate& ratio) {
+  if (ratio.low && *ratio.low > 1 + kMinimumEffect) return Verdict::faster;
+  if (ratio.high && *ratio.high < 1 / (1 + kMinimumEffect)) return Verdict::slower;
+  return ratio.low && ratio.high ? Verdict::no_difference : Verdict::none;
+}
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 4> kNames{"", "faster", "slower", "no difference found"};
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+Comparison compare(const Cost& subject, const Cost& baseline) {
+  Comparison comparison{
+      .count = std::min(subject.processes.size(), baseline.processes.size()),
+      .required = std::min(subject.required_processes(), baseline.required_processes())};
+  if (subject.measured() && baseline.measured()) {
+    std::vector<double> pairs = paired_logarithms(subject, baseline);
+    comparison.paired = !pairs.empty();
+    if (comparison.paired) comparison.count = pairs.size();
+    comparison.logarithm = comparison.paired ? trimmed_mean(std::move(pairs))
+                                             : difference(baseline.logarithm, subject.logarithm);
+    comparison.ratio = Estimate::of_logarithm(comparison.logarithm);
+  } else if (subject.status == Status::too_fast && baseline.measured()) {
+    if (baseline.ns.low && subject.ns.high)
+      comparison.ratio.low = *baseline.ns.low / *subject.ns.high;
+  } else if (baseline.status == Status::too_fast && subject.measured()) {
+    if (baseline.ns.high && subject.ns.low)
+      comparison.ratio.high = *baseline.ns.high / *subject.ns.low;
+  }
+  comparison.verdict = verdict_of(comparison.ratio);
+  return comparison;
+}
+
+}  // namespace supercall

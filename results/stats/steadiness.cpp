@@ -1,0 +1,40 @@
+#include "results/stats/steadiness.hpp"
+
+#include <cmath>
+#include <map>
+
+namespace supercall {
+namespace {
+
+constexpr double kLarge = 0.05;
+constexpr double kSure = 0.01;
+constexpr std::size_t kMinPerHalf = 3;
+
+}  // namespace
+
+std::optional<double> drift(const Analysis& analysis, std::size_t executable) {
+  // How far each process lay from its cells' figures.
+  std::map<std::pair<int, int>, std::vector<double>> offsets;
+  for (const std::vector<Row>& rows : analysis.benchmarks) {
+    for (const Row& row : rows) {
+      const std::optional<Cost>& cost = row.costs[executable];
+      if (!cost || !cost->measured()) continue;
+      for (const ProcessCost& process : cost->processes) {
+        offsets[process.pair].push_back(process.logarithm() - cost->logarithm.centre);
+      }
+    }
+  }
+  if (offsets.size() < 2 * kMinPerHalf) return std::nullopt;
+  std::vector<double> early;
+  std::vector<double> late;
+  for (const auto& [pair, values] : offsets) {
+    (2 * early.size() < offsets.size() ? early : late).push_back(median(values));
+  }
+  const Location change = difference(trimmed_mean(late), trimmed_mean(early));
+  if (std::abs(change.centre) < std::max(std::log1p(kLarge), margin(change, kSure))) {
+    return std::nullopt;
+  }
+  return std::expm1(change.centre);
+}
+
+}  // namespace supercall
