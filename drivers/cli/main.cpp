@@ -1,0 +1,45 @@
+#include <csignal>
+#include <exception>
+
+#include "drivers/cli/commands.hpp"
+#include "drivers/cli/console.hpp"
+#include "drivers/measure/native_chain.hpp"
+#include "drivers/process/errors.hpp"
+#include "results/model/input_error.hpp"
+
+namespace {
+
+using namespace supercall;
+
+int native_worker() {
+  serve_native();
+  return 0;
+}
+
+int fail(const std::exception& error, int status) {
+  complain(error.what());
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // A closed pipe, ours or a worker's, is an error to handle like any other.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  try {
+    const std::vector<Subcommand> subcommands{
+        run_command(),
+        report_command(),
+        shapes_command(),
+        generate_command(),
+        {.name = "native-worker", .run = native_worker},
+    };
+    return dispatch(subcommands, argc, argv);
+  } catch (const InputError& error) {
+    return fail(error, kExitUsage);
+  } catch (const Interrupted& stop) {
+    return fail(stop, kExitSignal + stop.signal);
+  } catch (const std::exception& error) {
+    return fail(error, kExitUnmeasured);
+  }
+}

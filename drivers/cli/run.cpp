@@ -1,0 +1,88 @@
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <memory>
+#include <random>
+
+#include "drivers/cli/commands.hpp"
+#include "drivers/cli/console.hpp"
+#include "drivers/cli/run_options.hpp"
+#include "drivers/measure/sweep.hpp"
+#include "drivers/process/host.hpp"
+#include "results/model/input_error.hpp"
+#include "results/report/run_notes.hpp"
+
+namespace supercall {
+namespace {
+
+Record new_record(const RunOptions& options) {
+  std::random_device random;
+  Record record;
+  record.id = fmt::format("{:08x}{:08x}", random(), random());
+  record.supercall = version();
+  record.started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  record.command = typed_arguments();
+  record.seed = options.plan.seed;
+  record.machine = this_machine();
+  record.precision = options.precision;
+  record.fail_if_slower = options.fail_if_slower;
+  return record;
+}
+
+// Returns the signal that cut it short, or 0.
+int measure(const RunOptions& options, Record& record) {
+  const Log log = console_log(options.verbose);
+  ProgressBar bar;
+  Lineup lineup = line_up(options.rubies, log);
+  std::vector<Batch> batches = lay_out(options.plan, lineup, record);
+  if (!options.baseline.empty()) set_baseline(record.executables, options.baseline);
+  const auto has_failed = [](const Runtime& runtime) { return !runtime.failure.empty(); };
+  if (options.fail_if_slower && std::ranges::none_of(record.executables, &Executable::gated) &&
+      std::ranges::none_of(lineup.runtimes, has_failed)) {
+    throw InputError("--fail-if-slower has nothing to compare; give two --ruby or two -e");
+  }
+  int signal = 0;
+  try {
+    sweep(options.plan, batches, lineup, record, log, [&](double done) { bar.advance(done); });
+  } catch (const Interrupted& stop) {
+    signal = stop.signal;
+    add_note(record.notes, "The run was interrupted.");
+  }
+  lineup.dismiss();
+  return signal;
+}
+
+int exit_status(const Analysis& analysis) {
+  if (analysis.gate == Gate::slower) return kExitSlower;
+  return analysis.gate > Gate::clear || !failures(analysis).empty() ? kExitUnmeasured : 0;
+}
+
+int run(RunOptions& options) {
+  options.complete();
+  Record record = new_record(options);
+  const int signal = measure(options, record);
+  const Analysis analysis(record);
+  options.outputs.write(analysis);
+  if (signal != 0) throw Interrupted(signal);
+  return exit_status(analysis);
+}
+
+}  // namespace
+
+Subcommand run_command() {
+  auto options = std::make_shared<RunOptions>();
+  return {"run",
+          "Measure super chains, with and without each JIT",
+          options->options(),
+          {{"supercall run 50 5", "depths 0, 5, ... 50 on the ruby on PATH"},
+           {"supercall run --shape all -o map.json", "every form of super, and keep the record"},
+           {"supercall run --ruby master::~/master/bin/ruby --ruby patch::~/patch/bin/ruby",
+            "is the patch faster than master?"},
+           {"supercall run --ruby docker://rubylang/ruby:master --jit zjit", "trunk, in its image"},
+           {"supercall run --file vm_super.yml", "a benchmark-driver file"}},
+          [options] { return run(*options); }};
+}
+
+}  // namespace supercall

@@ -1,0 +1,64 @@
+#include "drivers/measure/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace supercall {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool has_cells(const Workload& workload, const Runtime& runtime) {
+  return !workload.is_job() || runtime.executable.mode != kNative;
+}
+
+Cell empty_cell(const Workload& workload, int depth, const Runtime& runtime) {
+  Cell cell{.executable = runtime.executable.name, .failure = runtime.failure};
+  if (!workload.is_job()) cell.depth = depth;
+  if (cell.failure.empty() && runtime.executable.mode != kNative &&
+      !version_at_least(runtime.version, workload.needs_ruby())) {
+    cell.unsupported =
+        fmt::format("it needs Ruby {}, not {}", workload.needs_ruby(), runtime.version);
+  }
+  return cell;
+}
+
+}  // namespace
+
+std::vector<Batch> lay_out(const Plan& plan, const Lineup& lineup, Record& record) {
+  record.notes = lineup.notes;
+  for (const Runtime& runtime : lineup.runtimes) record.executables.push_back(runtime.executable);
+  std::vector<Batch> all;
+  for (const Workload& workload : plan.workloads) {
+    Benchmark& benchmark = record.benchmarks.emplace_back(
+        Benchmark{workload.name, std::string(workload.is_job() ? "" : workload.shape->description),
+                  sample_source(workload), !plan.gc_on});
+    // Slots point at the cells, which therefore must not move.
+    benchmark.cells.reserve((workload.is_job() ? 1 : plan.depths.size()) * lineup.runtimes.size());
+    for (std::vector<int>& depths : batches(workload, plan.depths)) {
+      Batch& batch = all.emplace_back(Batch{&workload, std::move(depths)});
+      for (const int depth : batch.depths) {
+        std::vector<Slot>& slots = batch.slots.emplace_back();
+        for (const Runtime& runtime : lineup.runtimes) {
+          slots.push_back({has_cells(workload, runtime)
+                               ? &benchmark.cells.emplace_back(empty_cell(workload, depth, runtime))
+                               : nullptr});
+        }
+      }
+    }
+  }
+  return all;
+}
+
+Clock::duration time_limit(const Plan& plan, const Record& record) {
+  if (plan.max_time) return *plan.max_time;
+  Clock::duration limit{};
+  for (const Benchmark& benchmark : record.benchmarks) {
+    for (const Cell& cell : benchmark.cells)
+      limit += cell.depth ? 55ms + (*cell.depth * 100us) : 1s;
+  }
+  return std::max<Clock::duration>(limit, 30s);
+}
+
+}  // namespace supercall

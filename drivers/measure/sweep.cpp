@@ -1,0 +1,198 @@
+#include "drivers/measure/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <queue>
+
+#include "drivers/measure/wave.hpp"
+#include "drivers/process/host.hpp"
+#include "results/stats/analysis.hpp"
+
+namespace supercall {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The fewest that give an interval.
+constexpr int kRoundsAlways = 2;
+// Up to here settled depths are measured along with the rest; later they would only cost time.
+constexpr int kRoundsTogether = 20;
+// The wait for a C compiler is not counted against the time limit, so it has a limit of its own.
+constexpr std::size_t kMostCompilerProcesses = 4;
+constexpr int kMostLanes = kMinProcesses / 2;
+
+// A batch's place in the schedule.
+struct Entry {
+  Batch* batch = nullptr;
+  std::vector<Row> rows;
+  int rounds = 0;
+  Clock::duration spent{};
+  // From 0 to 1.
+  double progress = 0;
+};
+
+// The batch that has had the least time goes next, so that a slow one starves none.
+bool goes_later(const Entry* left, const Entry* right) {
+  const auto key = [](const Entry* it) {
+    return std::tuple(it->rounds >= kRoundsAlways, it->spent, it);
+  };
+  return key(left) > key(right);
+}
+
+class Sweep {
+ public:
+  Sweep(const Plan& plan, Lineup& lineup, Record& record)
+      : analyser_(record),
+        limit_(time_limit(plan, record)),
+        bench_{&lineup,
+               &record,
+               {.gc_on = plan.gc_on, .allowance = std::max<Clock::duration>(limit_ / 3, 10s)},
+               std::mt19937_64(plan.seed),
+               current_cpu()} {}
+
+  void run(std::vector<Batch>& batches, const std::function<void(double)>& progress) {
+    std::vector<Entry> entries(batches.size());
+    std::priority_queue<Entry*, std::vector<Entry*>, decltype(&goes_later)> queue(goes_later);
+    for (std::size_t at = 0; at < batches.size(); ++at) {
+      entries[at].batch = &batches[at];
+      analyse(entries[at]);
+      queue.push(&entries[at]);
+    }
+    Clock::duration spent{};
+    double done = 0;
+    for (int round = 0;
+         !queue.empty() && (spent < limit_ || queue.top()->rounds < kRoundsAlways);) {
+      Entry& entry = *queue.top();
+      queue.pop();
+      done -= entry.progress;
+      if (const Wave wave = next_wave(entry, round); wave.rounds > 0) {
+        const Clock::time_point start = Clock::now();
+        const Clock::duration compiling = run_wave(wave, bench_);
+        analyse(entry);
+        const Clock::duration took = Clock::now() - start - compiling;
+        entry.spent += took;
+        spent += took;
+        entry.rounds += wave.rounds;
+        round += wave.rounds;
+        queue.push(&entry);
+      }
+      done += entry.progress;
+      progress(std::max(done / static_cast<double>(entries.size()),
+                        std::chrono::duration<double>(spent) / limit_));
+    }
+  }
+
+ private:
+  [[nodiscard]] bool runs_a_compiler(std::size_t executable) const {
+    const Jit* jit = bench_.lineup->runtimes[executable].jit;
+    return jit != nullptr && jit->runs_a_compiler;
+  }
+
+  void analyse(Entry& entry) {
+    entry.rows.clear();
+    for (const std::vector<Slot>& slots : entry.batch->slots) {
+      std::vector<const Cell*> cells;
+      for (const Slot& slot : slots) {
+        if (slot.cell != nullptr) cells.push_back(slot.cell);
+      }
+      const Row& row = entry.rows.emplace_back(analyser_.row(cells));
+      regression_found_ |= std::ranges::count(row.gates, Gate::slower) > 0;
+    }
+  }
+
+  [[nodiscard]] bool can_take_more(const Slot& slot, std::size_t executable) const {
+    return slot.runnable() &&
+           (!runs_a_compiler(executable) || slot.cell->samples.size() < kMostCompilerProcesses);
+  }
+
+  [[nodiscard]] bool is_settled(const Row& row, std::size_t executable) const {
+    const std::optional<Cost>& cost = row.costs[executable];
+    if (!cost) return true;
+    const std::optional<std::size_t> pairing = analyser_.primary_pairing(executable);
+    if (pairing && row.gates[*pairing] == Gate::undecided && !regression_found_) return false;
+    if (cost->status == Status::too_fast || cost->status == Status::not_compiled) {
+      return cost->has_enough_processes();
+    }
+    return cost->status != Status::imprecise && !cost->cell->samples.empty();
+  }
+
+  [[nodiscard]] std::vector<Demand> demands(const Row& row, const std::vector<Slot>& slots,
+                                            bool together) const {
+    std::vector<Demand> all(slots.size(), Demand::none);
+    const auto raise = [&](std::size_t at, Demand demand) {
+      if (can_take_more(slots[at], at)) all[at] = std::max(all[at], demand);
+    };
+    for (std::size_t at = 0; at < slots.size(); ++at) {
+      if (together && !runs_a_compiler(at)) raise(at, Demand::along);
+      if (!can_take_more(slots[at], at) || is_settled(row, at)) continue;
+      std::vector<std::size_t> needed{at};
+      bool can_improve = true;
+      for (const Pairing& pairing : analyser_.pairings()) {
+        const Slot& partner = slots[pairing.baseline];
+        if (pairing.subject != at || !partner.runnable()) continue;
+        needed.push_back(pairing.baseline);
+        can_improve &= !pairing.primary || can_take_more(partner, pairing.baseline);
+      }
+      if (!can_improve) continue;
+      for (const std::size_t executable : needed) raise(executable, Demand::needed);
+    }
+    return all;
+  }
+
+  // Starts take unequal time, so twice as many as there are CPUs keep them all busy. A container
+  // or a connection is paid for only once, and two processes of one job could clash over its files.
+  [[nodiscard]] int lanes(const Entry& entry, const std::vector<bool>& taking_part) const {
+    int most = entry.batch->workload->is_job() ? 1 : kMostLanes;
+    int processes = 0;
+    for (std::size_t at = 0; at < taking_part.size(); ++at) {
+      if (!taking_part[at]) continue;
+      ++processes;
+      if (!bench_.lineup->runtimes[at].launch.local) most = 1;
+      if (runs_a_compiler(at)) most = std::min({most, cpus_, int{kMostCompilerProcesses}});
+    }
+    return processes == 0 ? 0 : std::min(most, ((2 * cpus_) + processes - 1) / processes);
+  }
+
+  // It has no rounds if the batch is settled.
+  Wave next_wave(Entry& entry, int first_round) const {
+    Wave wave{.batch = entry.batch, .first_round = first_round};
+    std::vector<bool> taking_part(bench_.lineup->runtimes.size());
+    double open_rows = 0;
+    for (std::size_t row = 0; row < entry.rows.size(); ++row) {
+      const std::vector<Demand>& its = wave.demands.emplace_back(
+          demands(entry.rows[row], entry.batch->slots[row], entry.rounds < kRoundsTogether));
+      for (std::size_t at = 0; at < its.size(); ++at) {
+        if (its[at] == Demand::needed) taking_part[at] = true;
+      }
+      open_rows += std::ranges::count(its, Demand::needed) > 0 ? 1 : 0;
+    }
+    wave.rounds = lanes(entry, taking_part);
+    entry.progress = 1 - (open_rows / static_cast<double>(entry.rows.size()) * kMinProcesses /
+                          (kMinProcesses + entry.rounds));
+    return wave;
+  }
+
+  Analyser analyser_;
+  Clock::duration limit_;
+  Bench bench_;
+  int cpus_ = allowed_cpus();
+  bool regression_found_ = false;
+};
+
+}  // namespace
+
+void sweep(const Plan& plan, std::vector<Batch>& batches, Lineup& lineup, Record& record,
+           const Log& log, const std::function<void(double)>& progress) {
+  for (const Runtime& runtime : lineup.runtimes) {
+    if (runtime.failure.empty() && runtime.jit != nullptr && runtime.jit->runs_a_compiler) {
+      log.announce(fmt::format(
+          "{}: MJIT compiles each method with a C compiler, for about a second, in each of {} "
+          "processes. This can take minutes, and is not counted against --max-time.",
+          runtime.executable.name, kMostCompilerProcesses));
+    }
+  }
+  Sweep(plan, lineup, record).run(batches, progress);
+}
+
+}  // namespace supercall

@@ -1,0 +1,245 @@
+#include "drivers/measure/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "results/text/text.hpp"
+
+namespace supercall {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kTriesWithoutCompiling = 6;
+// A call runs this much slower than expected on a busy machine, or before it is compiled.
+constexpr double kSlack = 10;
+constexpr auto kPerCompiledMethod = 10s;
+
+}  // namespace
+
+Trial::Trial(const Runtime& runtime, Worker& worker, const Workload& workload,
+             Conditions conditions)
+    : runtime_(&runtime), worker_(&worker), workload_(&workload), conditions_(conditions) {
+  conditions_.jit = runtime.jit != nullptr;
+  conditions_.job = workload.is_job();
+  conditions_.receivers = workload.receivers();
+}
+
+void Trial::add(int depth, const Calibration& known) {
+  loops_.push_back({depth, Warmup(depth, known, conditions_)});
+}
+
+void Trial::guard(Loop* suspect, auto step) {
+  if (!alive_) return;
+  try {
+    step();
+  } catch (const MeasureError& error) {
+    // Waiting for each other loop to hang too would take too long.
+    const bool hung = dynamic_cast<const WorkerTimeout*>(&error) != nullptr;
+    (suspect != nullptr && !hung ? suspect->failure : failure_) = error.what();
+    alive_ = false;
+  }
+}
+
+void Trial::require_success() const {
+  const auto failed =
+      std::ranges::find_if(loops_, [](const Loop& it) { return !it.failure.empty(); });
+  if (failure_.empty() && failed == loops_.end()) return;
+  throw MeasureError(fmt::format("{}: {}", runtime_->executable.name,
+                                 failure_.empty() ? failed->failure : failure_));
+}
+
+Clock::duration Trial::expected(std::span<const Order> orders) const {
+  Clock::duration total{};
+  for (const Order& order : orders) {
+    const auto loop = std::ranges::find(loops_, order.depth, &Loop::depth);
+    if (loop == loops_.end()) continue;
+    const auto calls = static_cast<double>(order.repeats * (order.calls + (2 * order.lead)));
+    total += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double, std::nano>(
+        kSlack * calls * loop->warmup.calibration().turn_ns));
+    if (runtime_->jit != nullptr && runtime_->jit->runs_a_compiler) {
+      total += kPerCompiledMethod * (order.depth + 10);
+    }
+  }
+  return total;
+}
+
+void Trial::check_jit(const std::string& jit_on) const {
+  const std::string& mode = runtime_->executable.mode;
+  if (jit_on == mode) return;
+  throw MeasureError(jit_on == kNoJit
+                         ? fmt::format("{} did not come on{}", mode, worker_->stderr_tail())
+                         : fmt::format("should run as {}, but has {} on", mode, jit_on));
+}
+
+void Trial::load() {
+  std::vector<int> depths;
+  depths.reserve(loops_.size());
+  for (const Loop& loop : loops_) depths.push_back(loop.depth);
+  worker_->load(runtime_->executable.mode == kNative ? "" : worker_program(*workload_, depths));
+}
+
+// Loops that have never run get a request each, so that a crash can be blamed on the right one.
+void Trial::send_warmup() {
+  requests_.clear();
+  for (Loop& loop : loops_) {
+    if (loop.warmup.done() || !loop.failure.empty()) continue;
+    if (requests_.empty() && conditions_.jit) requests_.push_back({{}, {interpreted_order()}});
+    if (requests_.empty() || loop.warmup.calibration().calls == 0) requests_.emplace_back();
+    requests_.back().loops.push_back(&loop);
+    std::ranges::copy(loop.warmup.orders(), std::back_inserter(requests_.back().orders));
+  }
+  for (const Request& request : requests_) worker_->send(time_request(request.orders, true));
+}
+
+void Trial::receive_warmup() {
+  guard(nullptr, [&] { check_jit(worker_->hello().jit); });
+  for (const Request& request : requests_) {
+    guard(request.loops.size() == 1 ? request.loops.front() : nullptr, [&] {
+      const Times times = parse_times(worker_->receive(expected(request.orders)), request.orders);
+      compilation_ = times.compilation;
+      std::span<const Timing> rest = times.timings;
+      if (request.orders.front().depth == kInterpretedLoop) {
+        if (!rest.front().raised.empty()) throw MeasureError(rest.front().raised);
+        const double turn_ns = empty_turn_ns(rest.front(), request.orders.front());
+        if (interpreted_turn_ns_ <= 0 || turn_ns < interpreted_turn_ns_)
+          interpreted_turn_ns_ = turn_ns;
+        rest = rest.subspan(1);
+      }
+      for (Loop* loop : request.loops) {
+        const std::span<const Timing> its = rest.first(loop->warmup.orders().size());
+        rest = rest.subspan(its.size());
+        for (const Timing& timing : its) {
+          if (loop->failure.empty()) loop->failure = timing.raised;
+        }
+        if (loop->failure.empty()) loop->warmup.accept(its, interpreted_turn_ns_);
+      }
+    });
+  }
+}
+
+// A new heap grows, and touches its pages, during its first collections.
+void Trial::warm_heap() {
+  requests_.clear();
+  const auto collecting = std::ranges::find_if(loops_, [&](const Loop& loop) {
+    return can_time(loop) && loop.warmup.calibration().collects &&
+           loop.warmup.calibration().calls > 1;
+  });
+  if (collecting == loops_.end()) return;
+  const std::vector<Order> orders{
+      {collecting->depth, 2, 0, 0, collecting->warmup.calibration().calls}};
+  requests_.push_back({{}, orders});
+  worker_->send(time_request(orders, true));
+}
+
+void Trial::warm_up(std::span<Trial> trials) {
+  const auto each = [&](auto step) {
+    for (Trial& trial : trials) trial.guard(nullptr, [&] { step(trial); });
+  };
+  const auto busy = [](const Trial& trial) { return trial.alive_ && !trial.requests_.empty(); };
+  each([](Trial& trial) { trial.worker_->retire(); });
+  each([](Trial& trial) {
+    trial.load();
+    trial.send_warmup();
+  });
+  while (std::ranges::any_of(trials, busy)) {
+    each([](Trial& trial) {
+      trial.receive_warmup();
+      if (trial.alive_) trial.send_warmup();
+    });
+  }
+  each([](Trial& trial) { trial.warm_heap(); });
+  each([](Trial& trial) { trial.receive_warmup(); });
+}
+
+std::optional<Sample> Trial::time(Loop& loop, double phase) {
+  std::optional<Sample> sample;
+  if (!can_time(loop)) return sample;
+  guard(&loop, [&] {
+    const std::vector<Order> orders = loop.warmup.slice_orders(phase);
+    Times times;
+    for (int tries = 1;; ++tries) {
+      times = worker_->time(orders, conditions_.gc_on, expected(orders));
+      for (const Timing& timing : times.timings) {
+        if (!timing.raised.empty()) loop.failure = timing.raised;
+      }
+      if (!loop.failure.empty()) return;
+      if (std::exchange(compilation_, times.compilation) == times.compilation) break;
+      if (tries == kTriesWithoutCompiling) {
+        add_note(notes_, "the JIT never stopped compiling, so that is part of the cost");
+        break;
+      }
+    }
+    const Timing& timing = times.timings.back();
+    const Order& order = orders.back();
+    if (std::ranges::min(timing.call_ns) == 0) throw MeasureError("measured its calls as 0 ns");
+    check_clock(timing, order);
+    const std::int64_t skip = loop.warmup.discarded();
+    // Of all the calls that the order made, those in the slices that are kept.
+    const auto share = [&](std::int64_t count) {
+      return std::llround(static_cast<double>(count) *
+                          static_cast<double>((order.repeats - skip) * order.calls) /
+                          static_cast<double>(order.repeats * (order.calls + (2 * order.lead))));
+    };
+    sample = Sample{.calls = order.calls,
+                    .empty_ns = {timing.empty_ns.begin() + skip, timing.empty_ns.end()},
+                    .call_ns = {timing.call_ns.begin() + skip, timing.call_ns.end()},
+                    .objects = share(timing.objects),
+                    .collections = timing.collections,
+                    .not_compiled = loop.warmup.not_compiled()};
+  });
+  return sample;
+}
+
+std::vector<Loop*> Trial::loops_to_prove() {
+  std::vector<Loop*> loops;
+  if (workload_->is_job() || runtime_->executable.mode == kNative) return loops;
+  for (Loop& loop : loops_) {
+    if (can_time(loop)) loops.push_back(&loop);
+  }
+  return loops;
+}
+
+void Trial::receive_proof(const std::vector<Loop*>& loops) {
+  const std::string value = parse_value(worker_->receive());
+  const std::vector<std::string_view> results = split(value, ',');
+  check_jit(std::string(results.front()));
+  for (std::size_t at = 0; at < loops.size(); ++at) {
+    const int frames = loops[at]->depth + workload_->shape->bottom_frames;
+    const std::string_view result = at + 1 < results.size() ? results[at + 1] : "";
+    if (result.ends_with("wrong")) {
+      loops[at]->failure = "the chain returned a wrong answer";
+    } else if (result != fmt::format("{} right", frames)) {
+      loops[at]->failure = fmt::format("the chain should pass through {} methods, not {}", frames,
+                                       printable(result.substr(0, result.find(' '))));
+    }
+  }
+}
+
+void Trial::finish(std::span<Trial> trials, bool with_proof) {
+  const auto proves = [&](const Trial& trial) {
+    return (with_proof || trial.workload_->is_job()) && trial.runtime_->executable.mode != kNative;
+  };
+  for (Trial& trial : trials) {
+    if (!proves(trial)) continue;
+    std::string depths;
+    for (const Loop* loop : trial.loops_to_prove()) depths += fmt::format("{},", loop->depth);
+    trial.guard(nullptr,
+                [&] { trial.worker_->send(eval_request(fmt::format("check([{}])", depths))); });
+  }
+  for (Trial& trial : trials) {
+    if (!proves(trial)) continue;
+    trial.guard(nullptr, [&] { trial.receive_proof(trial.loops_to_prove()); });
+    if (!trial.alive_ || trial.workload_->job.teardown.empty()) continue;
+    try {
+      trial.worker_->evaluate("teardown.call; nil");
+    } catch (const MeasureError& error) {
+      add_note(trial.notes_, fmt::format("its teardown {}", split(error.what(), '\n').front()));
+    }
+  }
+}
+
+}  // namespace supercall

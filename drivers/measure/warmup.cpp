@@ -1,0 +1,210 @@
+#include "drivers/measure/warmup.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "generators/workload.hpp"
+
+namespace supercall {
+namespace {
+
+// A repeat enters the loop twice, and YJIT and ZJIT compile at 30 entries.
+constexpr std::int64_t kFirstRepeats = 18;
+// Well past MJIT's 10,000 entries.
+constexpr std::int64_t kMostRepeats = 18'432;
+constexpr std::int64_t kProofTurns = 1'000;
+// A compiled empty turn takes a tenth of an interpreted one, or less.
+constexpr double kCompiledFraction = 0.5;
+
+constexpr double kSliceNs = 50e3;
+// The branch predictor needs some calls of a deep chain to settle.
+constexpr double kSettlingCalls = 100;
+constexpr double kLongSliceNs = 300e3;
+constexpr std::int64_t kSlices = 3;
+// From here on, one call is a slice and cold caches no longer matter.
+constexpr double kSlowNs = 2e6;
+constexpr std::int64_t kMostCalls = 20'000'000;
+
+// Slices that allocate grow until they hold this many collections, or until it is plain that
+// collecting is a small part of the cost.
+constexpr std::int64_t kCollections = 4;
+constexpr double kNsPerObject = 40;
+constexpr double kSmallShare = 0.03;
+constexpr double kShortCollectingNs = 4e6;
+constexpr double kLongestCollectingNs = 250e6;
+
+double fastest(const std::vector<std::int64_t>& times) {
+  return static_cast<double>(std::ranges::min(times));
+}
+
+std::int64_t whole(double count) {
+  return std::llround(std::clamp(count, 1.0, static_cast<double>(kMostCalls)));
+}
+
+}  // namespace
+
+Order interpreted_order() { return {kInterpretedLoop, 3, 0, kProofTurns, 0}; }
+
+double empty_turn_ns(const Timing& timing, const Order& order) {
+  return (fastest(timing.empty_ns) - fastest(timing.call_ns)) / static_cast<double>(order.turns);
+}
+
+void check_clock(const Timing& timing, const Order& order) {
+  // Fewer turns than this can fit in one tick of a coarse clock.
+  constexpr std::int64_t kTurns = 20'000;
+  if ((order.calls >= kTurns && fastest(timing.call_ns) == 0) ||
+      (order.turns >= kTurns && fastest(timing.empty_ns) == 0)) {
+    throw MeasureError("measured a loop as 0 ns: its clock stands still");
+  }
+}
+
+Warmup::Warmup(int depth, const Calibration& known, const Conditions& conditions)
+    : depth_(depth), calibration_(known), conditions_(conditions) {
+  if (known.calls > 0) begin_warming(known.repeats);
+}
+
+bool Warmup::slow() const { return calibration_.turn_ns >= kSlowNs; }
+
+// Every receiver is seen, and the chain is compiled before the loop, as in a long run.
+std::int64_t Warmup::warm_calls() const { return std::max(slow() ? 1 : 4, conditions_.receivers); }
+
+// Enough that the empty turns are not lost beside the calls before them.
+std::int64_t Warmup::exit_turns() const {
+  return std::max(kProofTurns, whole(static_cast<double>(warm_calls()) * calibration_.turn_ns / 2));
+}
+
+std::int64_t Warmup::calls_wanted() const {
+  const double slice_ns =
+      conditions_.job ? kLongSliceNs
+                      : std::clamp(kSettlingCalls * calibration_.turn_ns, kSliceNs, kLongSliceNs);
+  return whole(slice_ns / calibration_.turn_ns);
+}
+
+void Warmup::begin_warming(std::int64_t repeats) {
+  stage_ = Stage::warm;
+  const double warm_ns =
+      static_cast<double>((warmed_ + repeats) * warm_calls()) * calibration_.turn_ns;
+  if (conditions_.jit &&
+      std::chrono::duration<double, std::nano>(warm_ns) > conditions_.allowance) {
+    calibration_.never_compiles = true;
+    calibration_.too_slow = warmed_ == 0;
+  }
+  repeats_ = conditions_.jit && !calibration_.never_compiles ? repeats : 1;
+}
+
+std::vector<Order> Warmup::orders() const {
+  const std::int64_t lead = calibration_.lead;
+  switch (stage_) {
+    case Stage::glance:
+      return {{depth_, 1, 0, 1, 1}};
+    case Stage::warm:
+      if (!conditions_.jit) return {{depth_, repeats_, 0, 2, warm_calls()}};
+      return {{depth_, repeats_, 0, 2, warm_calls()}, {depth_, 3, 0, kProofTurns, 0}};
+    case Stage::exits:
+      return {{depth_, 4, warm_calls(), exit_turns(), 0}};
+    case Stage::size:
+      return {{depth_, slow() ? 1 : 2, lead, trial_calls_, trial_calls_}};
+    case Stage::collections:
+      return {{depth_, 1, lead, 0, trial_calls_}};
+    case Stage::done:
+      break;
+  }
+  return {};
+}
+
+void Warmup::accept(std::span<const Timing> timings, double interpreted_turn_ns) {
+  const std::vector<Order> asked = orders();
+  const Timing& first = timings.front();
+  check_clock(first, asked.front());
+  const auto runs_compiled = [&] {
+    return empty_turn_ns(timings.back(), asked.back()) < kCompiledFraction * interpreted_turn_ns;
+  };
+  if (asked.front().calls > 0) {
+    calibration_.turn_ns =
+        std::max(1.0, fastest(first.call_ns)) / static_cast<double>(asked.front().calls);
+  }
+  switch (stage_) {
+    case Stage::glance:
+      // The first call can be slow for loading something. Where a repeat is one call, the methods
+      // that it calls need twice the repeats.
+      if (!slow() || ++glances_ == 2) begin_warming(slow() ? 2 * kFirstRepeats : kFirstRepeats);
+      break;
+    case Stage::warm:
+      after_warming(conditions_.jit && (!conditions_.prove || runs_compiled()));
+      break;
+    case Stage::exits:
+      calibration_.lead = runs_compiled() ? 0 : warm_calls();
+      stage_ = Stage::size;
+      break;
+    case Stage::size:
+      after_sizing(first);
+      break;
+    case Stage::collections:
+      after_collecting(first);
+      break;
+    case Stage::done:
+      break;
+  }
+}
+
+void Warmup::after_warming(bool compiled) {
+  compiled_ = compiled;
+  warmed_ += repeats_;
+  if (conditions_.jit && !compiled && !calibration_.never_compiles) {
+    calibration_.never_compiles = warmed_ >= kMostRepeats;
+    if (!calibration_.never_compiles) begin_warming(warmed_);
+    if (!calibration_.never_compiles) return;
+  }
+  if (calibration_.calls > 0) {
+    stage_ = Stage::done;
+    return;
+  }
+  calibration_.repeats = warmed_;
+  // The clock's own cost is in the rough figure, so this errs on the short side.
+  trial_calls_ = std::min(calls_wanted(), std::int64_t{10'000});
+  stage_ = compiled && calibration_.turn_ns < kSliceNs ? Stage::exits : Stage::size;
+}
+
+void Warmup::after_sizing(const Timing& timing) {
+  const std::int64_t wanted = calls_wanted();
+  if (wanted > 8 * trial_calls_) {
+    trial_calls_ = std::min(wanted, 100 * trial_calls_);
+    return;
+  }
+  const bool allocates = timing.collections > 0 || 50 * timing.objects >= trial_calls_;
+  if (allocates && conditions_.gc_on) {
+    trial_calls_ = wanted;
+    stage_ = Stage::collections;
+  } else {
+    calibration_.calls = wanted;
+    stage_ = Stage::done;
+  }
+}
+
+void Warmup::after_collecting(const Timing& timing) {
+  const double ns = fastest(timing.call_ns);
+  const bool small_share = timing.collections == 0 && ns >= kShortCollectingNs &&
+                           static_cast<double>(timing.objects) * kNsPerObject < kSmallShare * ns;
+  if (timing.collections >= kCollections || small_share || ns >= kLongestCollectingNs / 2 ||
+      trial_calls_ == kMostCalls) {
+    calibration_.calls = trial_calls_;
+    calibration_.collects = true;
+    stage_ = Stage::done;
+    return;
+  }
+  // Aim a little past the goal, since each try is a slice's worth of time.
+  const double growth =
+      timing.collections == 0 ? 4 : (kCollections + 0.5) / static_cast<double>(timing.collections);
+  trial_calls_ = whole(std::ceil(static_cast<double>(trial_calls_) * growth));
+}
+
+std::int64_t Warmup::discarded() const { return calibration_.collects || slow() ? 0 : 1; }
+
+std::vector<Order> Warmup::slice_orders(double phase) const {
+  const std::int64_t calls = calibration_.calls;
+  const Order slices{depth_, discarded() == 0 ? 1 : 1 + kSlices, calibration_.lead, calls, calls};
+  if (!calibration_.collects || calls < kCollections) return {slices};
+  return {{depth_, 1, 0, 0, whole(phase * static_cast<double>(calls) / kCollections)}, slices};
+}
+
+}  // namespace supercall

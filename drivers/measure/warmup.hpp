@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "drivers/process/child.hpp"
+#include "drivers/runtime/protocol.hpp"
+
+namespace supercall {
+
+// What the first process learns about a cell, so that later ones get ready in one request.
+struct Calibration {
+  // One turn of the calling loop, roughly.
+  double turn_ns = 0;
+  // How many repeats got the loop compiled.
+  std::int64_t repeats = 0;
+  // In one slice; 0 until the cell is calibrated.
+  std::int64_t calls = 0;
+  // If the loop leaves compiled code at its call, the empty loop must follow a few calls, so that
+  // it runs in the interpreter too.
+  std::int64_t lead = 0;
+  // Its one slice is long enough to hold several collections.
+  bool collects = false;
+  bool never_compiles = false;
+  // It was not warmed, because that would take too long.
+  bool too_slow = false;
+};
+
+struct Conditions {
+  // Whether a JIT is on, and must be seen to run the loop.
+  bool jit = false;
+  bool prove = true;
+  bool gc_on = true;
+  bool job = false;
+  int receivers = 1;
+  // The most that one loop's warm-up may take.
+  Clock::duration allowance = std::chrono::seconds(10);
+};
+
+// Gets one loop in one process ready for timing: asks for orders to be run until done(). It starts
+// no process and reads no clock.
+class Warmup {
+ public:
+  Warmup(int depth, const Calibration& known, const Conditions& conditions);
+
+  [[nodiscard]] bool done() const { return stage_ == Stage::done; }
+  [[nodiscard]] std::vector<Order> orders() const;
+  // The timings of orders(), and what an empty turn takes in this process's interpreter. Throws
+  // MeasureError if the clock stands still.
+  void accept(std::span<const Timing> timings, double interpreted_turn_ns);
+
+  // Whether a JIT is on but does not run the loop.
+  [[nodiscard]] bool not_compiled() const { return conditions_.jit && !compiled_; }
+  [[nodiscard]] const Calibration& calibration() const { return calibration_; }
+
+  // Once done: orders of which the last gives the slices, after `discarded()` of its repeats.
+  // `phase`, from 0 to 1, moves the slice against the collector's cycle.
+  [[nodiscard]] std::vector<Order> slice_orders(double phase) const;
+  [[nodiscard]] std::int64_t discarded() const;
+
+ private:
+  enum class Stage : std::uint8_t { glance, warm, exits, size, collections, done };
+
+  [[nodiscard]] bool slow() const;
+  [[nodiscard]] std::int64_t warm_calls() const;
+  [[nodiscard]] std::int64_t exit_turns() const;
+  [[nodiscard]] std::int64_t calls_wanted() const;
+  void begin_warming(std::int64_t repeats);
+  void after_warming(bool compiled);
+  void after_sizing(const Timing& timing);
+  void after_collecting(const Timing& timing);
+
+  int depth_;
+  Calibration calibration_;
+  Conditions conditions_;
+  Stage stage_ = Stage::glance;
+  bool compiled_ = false;
+  int glances_ = 0;
+  std::int64_t repeats_ = 0;
+  std::int64_t warmed_ = 0;
+  std::int64_t trial_calls_ = 0;
+};
+
+// The order whose timing gives interpreted_turn_ns, and that figure from it.
+Order interpreted_order();
+double empty_turn_ns(const Timing& timing, const Order& order);
+
+// Throws MeasureError if a loop that must have taken time took none.
+void check_clock(const Timing& timing, const Order& order);
+
+}  // namespace supercall

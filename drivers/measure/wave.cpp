@@ -1,0 +1,164 @@
+#include "drivers/measure/wave.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+
+#include "drivers/measure/trial.hpp"
+#include "drivers/process/host.hpp"
+
+namespace supercall {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kExpensiveStart = 1s;
+// Few processes get more slices each, spread over time.
+constexpr int kPassesAfterCompiling = 10;
+
+// Where a trial's results go.
+struct Seat {
+  std::size_t executable = 0;
+  int round = 0;
+  // For each of its loops, the depth's place in the batch.
+  std::vector<std::size_t> rows;
+};
+
+bool runs_a_compiler(const Trial& trial) {
+  return trial.runtime().jit != nullptr && trial.runtime().jit->runs_a_compiler;
+}
+
+void add_sample(Cell& cell, Sample sample) {
+  if (cell.samples.empty() || cell.samples.back().round != sample.round) {
+    cell.samples.push_back(std::move(sample));
+    return;
+  }
+  Sample& earlier = cell.samples.back();
+  earlier.empty_ns.insert(earlier.empty_ns.end(), sample.empty_ns.begin(), sample.empty_ns.end());
+  earlier.call_ns.insert(earlier.call_ns.end(), sample.call_ns.begin(), sample.call_ns.end());
+  earlier.objects += sample.objects;
+  earlier.collections += sample.collections;
+}
+
+class WaveRunner {
+ public:
+  WaveRunner(const Wave& wave, Bench& bench) : wave_(&wave), batch_(wave.batch), bench_(&bench) {
+    for (int lane = 0; lane < wave.rounds; ++lane) {
+      for (std::size_t at = 0; at < bench.lineup->runtimes.size(); ++at) seat(at, lane);
+    }
+  }
+
+  Clock::duration run() {
+    const Clock::time_point start = Clock::now();
+    Trial::warm_up(trials_);
+    const Clock::duration starting = Clock::now() - start;
+    const bool compiled = std::ranges::any_of(trials_, runs_a_compiler);
+    time_all(compiled ? kPassesAfterCompiling : 1);
+    Trial::finish(trials_, needs_proof());
+    for (std::size_t at = 0; at < trials_.size(); ++at) {
+      keep(trials_[at], seats_[at],
+           compiled ? runs_a_compiler(trials_[at]) : starting > kExpensiveStart);
+    }
+    return compiled ? starting : Clock::duration{};
+  }
+
+ private:
+  void seat(std::size_t executable, int lane) {
+    Seat seat{executable, wave_->first_round + lane};
+    bool needed = false;
+    for (std::size_t row = batch_->depths.size(); row-- > 0;) {
+      const Demand demand = wave_->demands[row][executable];
+      if (demand != Demand::none) seat.rows.push_back(row);
+      needed |= demand == Demand::needed;
+    }
+    if (!needed) return;
+    Runtime& runtime = bench_->lineup->runtimes[executable];
+    Trial& trial = trials_.emplace_back(runtime, runtime.worker(static_cast<std::size_t>(lane)),
+                                        *batch_->workload, bench_->conditions);
+    for (const std::size_t row : seat.rows) {
+      trial.add(batch_->depths[row], batch_->slots[row][executable].calibration);
+    }
+    seats_.push_back(std::move(seat));
+  }
+
+  [[nodiscard]] bool needs_proof() const {
+    return std::ranges::any_of(seats_, [&](const Seat& seat) {
+      return std::ranges::any_of(
+          seat.rows, [&](std::size_t row) { return !batch_->slots[row][seat.executable].proven; });
+    });
+  }
+
+  void time_all(int passes) {
+    // The driver sleeps while a worker runs, and waking on the same CPU is quickest.
+    std::deque<Pin> pins;
+    pins.emplace_back(0, bench_->cpu);
+    for (std::size_t at = 0; at < trials_.size(); ++at) {
+      if (!trials_[at].alive()) continue;
+      const std::optional<int> pid = trials_[at].worker().pid();
+      bench_->record->executables[seats_[at].executable].pinned =
+          pid && pins.emplace_back(*pid, bench_->cpu).holds();
+    }
+    std::vector<std::size_t> rows(batch_->depths.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    for (int round = wave_->first_round; round < wave_->first_round + wave_->rounds; ++round) {
+      for (int pass = 0; pass < passes; ++pass) {
+        std::ranges::shuffle(rows, bench_->random);
+        for (const std::size_t row : rows) take_turns(round, row);
+      }
+    }
+  }
+
+  void take_turns(int round, std::size_t row) {
+    std::vector<std::size_t> turns;
+    for (std::size_t at = 0; at < seats_.size(); ++at) {
+      if (seats_[at].round == round) turns.push_back(at);
+    }
+    std::ranges::shuffle(turns, bench_->random);
+    for (const std::size_t at : turns) {
+      std::vector<Loop>& loops = trials_[at].loops();
+      const auto loop = std::ranges::find(loops, batch_->depths[row], &Loop::depth);
+      if (loop == loops.end()) continue;
+      const double phase = std::uniform_real_distribution()(bench_->random);
+      if (std::optional<Sample> sample = trials_[at].time(*loop, phase)) {
+        sample->round = round;
+        add_sample(*batch_->slots[row][seats_[at].executable].cell, std::move(*sample));
+      }
+    }
+  }
+
+  void keep(Trial& trial, const Seat& seat, bool expensive) {
+    for (std::size_t at = 0; at < seat.rows.size(); ++at) {
+      const Loop& loop = trial.loops()[at];
+      Slot& slot = batch_->slots[seat.rows[at]][seat.executable];
+      Cell& cell = *slot.cell;
+      // A cell that was finished keeps its figure when the process fails for no reason of its own.
+      const bool needed = wave_->demands[seat.rows[at]][seat.executable] == Demand::needed;
+      if (cell.failure.empty()) {
+        cell.failure = loop.failure.empty() && needed ? trial.failure() : loop.failure;
+      }
+      if (!trial.can_time(loop)) continue;
+      slot.proven = true;
+      slot.calibration = loop.warmup.calibration();
+      cell.expensive_start = expensive;
+      for (const std::string& note : trial.notes()) add_note(cell.notes, note);
+      if (slot.calibration.lead > 0) {
+        add_note(cell.notes, "the loop leaves compiled code at the call and goes on interpreted");
+      }
+      if (slot.calibration.too_slow) {
+        add_note(cell.notes, "too slow to warm up in a third of --max-time; raise that");
+      }
+    }
+  }
+
+  const Wave* wave_;
+  Batch* batch_;
+  Bench* bench_;
+  std::vector<Trial> trials_;
+  std::vector<Seat> seats_;
+};
+
+}  // namespace
+
+Clock::duration run_wave(const Wave& wave, Bench& bench) { return WaveRunner(wave, bench).run(); }
+
+}  // namespace supercall

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/model/record.hpp"
+
+// This machine. The calls that only Linux has are all here; elsewhere nothing is pinned or found.
+namespace supercall {
+
+Machine this_machine();
+
+// The CPUs that we may run on; at least 1.
+int allowed_cpus();
+
+// The CPU that we are on, or -1.
+int current_cpu();
+
+// Where a process says that it lives; "-" for what it cannot tell.
+struct Place {
+  std::string boot_id;
+  std::string pid_namespace;
+};
+
+Place this_place();
+
+// Our number for the process that is `pid` at `place`; empty unless it runs on this kernel.
+std::optional<int> host_pid(int pid, const Place& place);
+
+// This program's own file.
+std::string own_program();
+
+// Holds a process on one CPU while it lasts, if the process is allowed there. 0 is this process.
+class Pin {
+ public:
+  Pin(int pid, int cpu);
+  ~Pin();
+  Pin(const Pin&) = delete;
+  Pin& operator=(const Pin&) = delete;
+  Pin(Pin&&) = delete;
+  Pin& operator=(Pin&&) = delete;
+
+  [[nodiscard]] bool holds() const { return !before_.empty(); }
+
+ private:
+  int pid_;
+  std::vector<int> before_;
+};
+
+}  // namespace supercall

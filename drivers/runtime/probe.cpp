@@ -1,0 +1,118 @@
+#include "drivers/runtime/probe.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "drivers/process/host.hpp"
+#include "drivers/runtime/jit.hpp"
+#include "generators/embedded.hpp"
+#include "generators/workload.hpp"
+#include "results/text/text.hpp"
+
+namespace supercall {
+namespace {
+
+using Facts = std::map<std::string, std::string>;
+
+Facts parse_facts(std::string_view value) {
+  const std::vector<std::string_view> parts = split(value, '\0');
+  Facts facts;
+  for (std::size_t at = 0; at + 1 < parts.size(); at += 2) {
+    facts.emplace(parts[at], valid_utf8(parts[at + 1]));
+  }
+  return facts;
+}
+
+Facts parse_environment(std::string_view lines) {
+  Facts variables;
+  for (const std::string_view line : split(lines, '\n')) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos)
+      variables.emplace(line.substr(0, equals), line.substr(equals + 1));
+  }
+  return variables;
+}
+
+// A variable that the command itself mentions is what the command asks for.
+Environment changes_needed(Facts variables, const std::vector<std::string>& command) {
+  Environment changes = without_jit_settings(variables["RUBYOPT"]);
+  std::erase_if(changes, [&](const auto& change) {
+    return !variables.contains(change.first) ||
+           shell_join(command).find(change.first + '=') != std::string::npos;
+  });
+  return changes;
+}
+
+std::string debug_option(Facts& facts) {
+  std::string found;
+  std::string_view optimisation;
+  for (std::string_view word : words(facts["build_options"])) {
+    word = word.substr(0, word.find_last_not_of('\'') + 1);
+    word.remove_prefix(std::min(word.size(), word.find('-')));
+    if (word.starts_with("-O")) optimisation = word;
+    const bool checks = word.starts_with("-DRUBY_DEBUG") || word.starts_with("-DVM_CHECK_MODE") ||
+                        word.starts_with("-DRGENGC_CHECK_MODE") || word.starts_with("-fsanitize=");
+    if (checks && !word.ends_with("=0") && !word.starts_with("-DRUBY_DEBUG_ENV")) found = word;
+  }
+  if (optimisation == "-O0" || optimisation == "-Og") found = optimisation;
+  for (const std::string_view build : words(facts["jit_builds"])) {
+    if (build == "dev" || build == "stats" || build == "dev_nodebug") {
+      found = "a JIT configured as " + std::string(build);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Probe::Probe(Launch launch, WorkerOptions options)
+    : ruby_{.launch = std::move(launch)}, options_(std::move(options)) {
+  start();
+}
+
+void Probe::start() {
+  ruby_.worker = std::make_unique<Worker>(ruby_.launch, options_);
+  ruby_.worker->load(idle_program());
+  ruby_.worker->send(eval_request(embedded_ruby("probe.rb")));
+}
+
+Ruby Probe::finish(bool with_identity) {
+  Launch& launch = ruby_.launch;
+  Facts facts = parse_facts(parse_value(ruby_.worker->receive()));
+  const Facts variables = parse_environment(facts["environment"]);
+  launch.local = !launch.image && variables.contains(kMarkerVariable);
+  if (!launch.local) launch.remote_changes = changes_needed(variables, launch.command);
+  if (!launch.remote_changes.empty()) {
+    start();
+    facts = parse_facts(parse_value(ruby_.worker->receive()));
+  }
+  Worker& worker = *ruby_.worker;
+
+  ruby_.description = facts["description"];
+  ruby_.version = facts["version"];
+  const std::vector<std::string_view> built = words(facts["jits"]);
+  for (const Jit& jit : jits()) {
+    if (std::ranges::find(built, jit.name) != built.end()) ruby_.jits.emplace_back(jit.name);
+  }
+  ruby_.jit_on = worker.hello().jit;
+  if (!facts["arguments"].empty()) {
+    for (const std::string_view word : split(facts["arguments"], '\n'))
+      ruby_.arguments.emplace_back(word);
+  }
+  ruby_.missing_compiler = facts["missing_compiler"];
+  ruby_.debug_option = debug_option(facts);
+  // A container has a hostname of its own, on our kernel.
+  const std::string& boot_id = worker.hello().place.boot_id;
+  const bool here = boot_id == "-" ? launch.local : boot_id == this_place().boot_id;
+  ruby_.machine = here ? this_machine() : Machine{facts["hostname"], facts["cpu"], facts["kernel"]};
+  if (launch.image) {
+    if (!here) ruby_.machine.hostname = launch.image->engine + "-host";
+    ruby_.identity = launch.image->id;
+  } else if (with_identity) {
+    ruby_.identity = worker.evaluate(embedded_ruby("identity.rb"));
+  }
+  ruby_.stderr_tail = worker.stderr_tail();
+  return std::move(ruby_);
+}
+
+}  // namespace supercall
