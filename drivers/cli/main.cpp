@@ -27,13 +27,20 @@ int main(int argc, char** argv) {
   // A closed pipe, ours or a worker's, is an error to handle like any other.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   try {
-    const std::vector<Subcommand> subcommands{
+    std::vector<Subcommand> subcommands{
         run_command(),
         report_command(),
         shapes_command(),
         generate_command(),
-        {.name = "native-worker", .run = native_worker},
+        diff_command(),
+        trace_command(),
+        profile_command(),
+        doctor_command(),
+        {.name = "native-worker",
+         .options = {{"PROGRAM", "-", "", [](const std::string&) {}}},
+         .run = native_worker},
     };
+    subcommands.push_back(manual_command(subcommands));
     return dispatch(subcommands, argc, argv);
   } catch (const InputError& error) {
     return fail(error, kExitUsage);

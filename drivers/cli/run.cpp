@@ -9,6 +9,7 @@
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/console.hpp"
 #include "drivers/cli/run_options.hpp"
+#include "drivers/measure/jit_counters.hpp"
 #include "drivers/measure/sweep.hpp"
 #include "drivers/process/host.hpp"
 #include "results/model/input_error.hpp"
@@ -43,9 +44,12 @@ int measure(const RunOptions& options, Record& record) {
       std::ranges::none_of(lineup.runtimes, has_failed)) {
     throw InputError("--fail-if-slower has nothing to compare; give two --ruby or two -e");
   }
+  options.perf.check(lineup);
   int signal = 0;
   try {
     sweep(options.plan, batches, lineup, record, log, [&](double done) { bar.advance(done); });
+    if (options.jit_stats) record_jit_counters(options.plan, batches, lineup, record);
+    options.perf.run(options.plan, batches, lineup, record, log);
   } catch (const Interrupted& stop) {
     signal = stop.signal;
     add_note(record.notes, "The run was interrupted.");

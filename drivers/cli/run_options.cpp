@@ -133,6 +133,9 @@ std::vector<Option> RunOptions::options() {
   std::vector<Option> all = work_options();
   extend(all, ruby_options());
   extend(all, sampling_options());
+  all.push_back({"--jit-stats", "", "Also record each JIT's counters, in a pass of their own",
+                 enable(jit_stats)});
+  extend(all, perf.options());
   extend(all, outputs.options());
   all.push_back(
       {"-v,--verbose", "", "Show the commands, and each worker's own output", enable(verbose)});
@@ -201,6 +204,7 @@ void RunOptions::complete() {
   for (Workload& workload : plan.workloads) workload.name = names.claim(workload.name);
   plan.seed = seed_ ? *seed_ : std::random_device{}();
   rubies.timeout = timeout_.value_or(jobs > 0 ? 60s : 10s);
+  perf.complete();
   rubies.with_identity = outputs.need_identity();
 }
 

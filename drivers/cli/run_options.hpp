@@ -6,6 +6,7 @@
 
 #include "drivers/cli/definition.hpp"
 #include "drivers/cli/outputs.hpp"
+#include "drivers/cli/perf_options.hpp"
 #include "drivers/measure/plan.hpp"
 #include "drivers/runtime/lineup.hpp"
 
@@ -26,6 +27,8 @@ class RunOptions {
   double precision = 0.02;
   std::optional<double> fail_if_slower;
   std::string baseline;
+  PerfOptions perf;
+  bool jit_stats = false;
   bool verbose = false;
 
  private:

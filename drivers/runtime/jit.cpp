@@ -19,21 +19,50 @@ std::string mjit_flag(std::string_view version) {
   return version_at_least(version, "3.1") ? "--mjit" : "--jit";
 }
 
+using Version = std::string_view;
+
+std::string no_flag(Version /*version*/) { return ""; }
+
 constexpr std::array kJits{
-    Jit{"yjit", [](std::string_view) -> std::string { return "--yjit"; },
+    Jit{.name = "yjit",
+        .switch_on = [](Version) -> std::string { return "--yjit"; },
         // YJIT 3.1 fills all of its 256 MiB when it starts, which takes a tenth of a second.
-        [](std::string_view version, bool for_jobs) {
-          return for_jobs || version_at_least(version, "3.2") ? Flags{}
-                                                              : Flags{"--yjit-exec-mem-size=16"};
-        }},
-    Jit{"zjit", [](std::string_view) -> std::string { return "--zjit"; }, no_flags},
-    Jit{"rjit", [](std::string_view) -> std::string { return "--rjit"; }, no_flags},
-    Jit{"mjit", mjit_flag,
-        // It would compile in the background, and keep only 100 methods.
-        [](std::string_view version, bool) {
-          return Flags{mjit_flag(version) + "-wait", mjit_flag(version) + "-max-cache=20000"};
+        .harness_flags =
+            [](Version version, bool for_jobs) {
+              return for_jobs || version_at_least(version, "3.2")
+                         ? Flags{}
+                         : Flags{"--yjit-exec-mem-size=16"};
+            },
+        .counters_flag = [](Version version) -> std::string {
+          return version_at_least(version, "3.3") ? "--yjit-stats=quiet" : "";
         },
-        true},
+        .counters = "RubyVM::YJIT.runtime_stats",
+        .perf_map_flag = [](Version version) -> std::string {
+          if (version_at_least(version, "3.4")) return "--yjit-perf=iseq";
+          return version_at_least(version, "3.3") ? "--yjit-perf" : "";
+        }},
+    Jit{.name = "zjit",
+        .switch_on = [](Version) -> std::string { return "--zjit"; },
+        .harness_flags = no_flags,
+        .counters_flag = [](Version) -> std::string { return "--zjit-stats-quiet"; },
+        .counters = "RubyVM::ZJIT.stats",
+        .perf_map_flag = [](Version) -> std::string { return "--zjit-perf"; }},
+    Jit{.name = "rjit",
+        .switch_on = [](Version) -> std::string { return "--rjit"; },
+        .harness_flags = no_flags,
+        .counters_flag = [](Version) -> std::string { return "--rjit-stats"; },
+        .counters = "RubyVM::RJIT.runtime_stats",
+        .perf_map_flag = no_flag},
+    Jit{.name = "mjit",
+        .switch_on = mjit_flag,
+        // It would compile in the background, and keep only 100 methods.
+        .harness_flags =
+            [](Version version, bool) {
+              return Flags{mjit_flag(version) + "-wait", mjit_flag(version) + "-max-cache=20000"};
+            },
+        .counters_flag = no_flag,
+        .perf_map_flag = no_flag,
+        .runs_a_compiler = true},
 };
 
 // "jit" or a JIT's name, if `text` is that, or that and then "-" or "=".

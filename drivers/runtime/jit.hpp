@@ -19,6 +19,11 @@ struct Jit {
   std::string (*switch_on)(std::string_view version);
   // "--flag" or "--flag=value": added unless the command has that flag.
   std::vector<std::string> (*harness_flags)(std::string_view version, bool for_jobs);
+  // Makes it count what it does; empty if it cannot. `counters` is Ruby for a Hash of the counts.
+  std::string (*counters_flag)(std::string_view version);
+  std::string_view counters;
+  // Makes it name its code, by method, in /tmp/perf-PID.map; empty if it cannot.
+  std::string (*perf_map_flag)(std::string_view version);
   // It runs a C compiler for every method: minutes, and temporary files.
   bool runs_a_compiler = false;
 };

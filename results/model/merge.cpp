@@ -46,6 +46,7 @@ class Merger {
     whole_.precision =
         whole_.precision == 0 ? record.precision : std::min(whole_.precision, record.precision);
     for (const std::string& note : record.notes) add_note(whole_.notes, note);
+    for (const std::string& error : record.errors) add_note(whole_.errors, error);
     std::vector<int> run_numbers{number_of(record)};
     for (const Run& run : record.merged) run_numbers.push_back(number_of(run));
     const std::map<std::string, std::string> names = add_executables(record);

@@ -129,6 +129,8 @@ struct Record : Run {
   double precision = 0;
   std::optional<double> fail_if_slower;
   std::vector<std::string> notes;
+  // What went wrong besides failed cells, such as a pass with perf.
+  std::vector<std::string> errors;
   std::vector<Executable> executables;
   std::vector<Benchmark> benchmarks;
 

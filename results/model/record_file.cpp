@@ -31,7 +31,7 @@ BOOST_DESCRIBE_STRUCT(Cell, (),
 BOOST_DESCRIBE_STRUCT(Benchmark, (), (name, description, source, gc_off, cells))
 BOOST_DESCRIBE_STRUCT(Run, (), (id, supercall, started, command, seed, machine))
 BOOST_DESCRIBE_STRUCT(Record, (Run),
-                      (merged, precision, fail_if_slower, notes, executables, benchmarks))
+                      (merged, precision, fail_if_slower, notes, errors, executables, benchmarks))
 
 namespace {
 

@@ -4,6 +4,7 @@
 
 #include "results/model/json.hpp"
 #include "results/model/record_file.hpp"
+#include "results/report/event_tables.hpp"
 #include "results/report/json_table.hpp"
 #include "results/stats/scaling.hpp"
 
@@ -63,12 +64,16 @@ Table cell_table(const Analysis& analysis) {
   Table table = with_headings({"benchmark", "depth", "executable", "status", "ns_per_call",
                                "ns_low", "ns_high", "ips", "ratio", "ratio_low", "ratio_high",
                                "baseline", "verdict", "processes", "objects_per_call"});
+  const std::vector<std::string> events = event_names(*analysis.record);
+  for (const std::string& event : events) table.columns.push_back({event + "_per_call"});
   for (std::size_t benchmark = 0; benchmark < analysis.benchmarks.size(); ++benchmark) {
     for (const Row& row : analysis.benchmarks[benchmark]) {
       for (std::size_t at = 0; at < row.costs.size(); ++at) {
         if (const std::optional<Cost>& cost = row.costs[at]) {
           table.rows.push_back(
               cell_fields(analysis, analysis.record->benchmarks[benchmark], row, at, *cost));
+          for (const std::string& event : events)
+            table.rows.back().push_back(Field::of(event_per_call(*cost->cell, event)));
         }
       }
     }

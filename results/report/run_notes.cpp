@@ -134,9 +134,11 @@ std::vector<std::string> describe_builds(const Record& record) {
 }
 
 std::vector<std::string> failures(const Analysis& analysis) {
-  return about_cells(analysis, [](const Cost& cost) {
+  std::vector<std::string> lines = about_cells(analysis, [](const Cost& cost) {
     return cost.status == Status::failed ? std::vector{cost.cause} : std::vector<std::string>{};
   });
+  std::ranges::copy(analysis.record->errors, std::back_inserter(lines));
+  return lines;
 }
 
 std::vector<std::string> gate_notes(const Analysis& analysis) {
@@ -168,6 +170,7 @@ std::vector<std::string> gate_notes(const Analysis& analysis) {
 std::vector<std::string> run_notes(const Analysis& analysis) {
   const Record& record = *analysis.record;
   std::vector<std::string> notes = record.notes;
+  for (const std::string& error : record.errors) notes.emplace_back(split(error, '\n').front());
   std::ranges::move(about_cells(analysis, cell_notes), std::back_inserter(notes));
   add_comparison_notes(notes, analysis);
   for (std::size_t at = 0; at < record.executables.size(); ++at) {

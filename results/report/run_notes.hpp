@@ -11,7 +11,8 @@ namespace supercall {
 // Each Ruby's description, and the machine.
 std::vector<std::string> describe_builds(const Record& record);
 
-// Each cause of failure once, with the cells that it hit. These can run to several lines.
+// Each cause of failure once, with the cells that it hit, and the other errors. These can run to
+// several lines.
 std::vector<std::string> failures(const Analysis& analysis);
 
 // How to read the marks, what to doubt, the number of processes, and the gate's answer.

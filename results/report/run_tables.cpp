@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results/report/event_tables.hpp"
 #include "results/report/fields.hpp"
+#include "results/report/reason_table.hpp"
 #include "results/report/run_notes.hpp"
 #include "results/stats/scaling.hpp"
 #include "results/text/text.hpp"
@@ -170,6 +172,8 @@ std::vector<Table> section_tables(const Analysis& analysis, const Section& secti
   std::vector<Table> tables;
   add_speeds_and_ratios(tables, analysis, section);
   if (section.shape) tables.push_back(scaling_table(analysis, analysis.benchmarks[*section.shape]));
+  std::ranges::move(event_tables(analysis, section), std::back_inserter(tables));
+  tables.push_back(reason_table(analysis, section));
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return tables;
 }
@@ -206,6 +210,8 @@ Document run_document(const Analysis& analysis) {
   }
   if (Table summary = summary_table(analysis); !summary.rows.empty()) {
     document.tables.push_back(std::move(summary));
+    if (Table reasons = reason_summary(analysis); !reasons.rows.empty())
+      document.tables.push_back(std::move(reasons));
   }
   return document;
 }

@@ -3,6 +3,7 @@
 
 #include "results/model/record_file.hpp"
 #include "results/text/text.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/engine.hpp"
 #include "tests/support/parts.hpp"
 

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "tests/support/catch.hpp"
-
 // The real parts that scripts/test installs. Each path is empty if the part is missing.
 namespace supercall::testing {
 
