@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "results/report/gbench.hpp"
+#include "results/report/pages.hpp"
 #include "results/report/run_data.hpp"
 #include "results/report/run_tables.hpp"
 
@@ -26,6 +28,9 @@ constexpr std::array kFormats{
     Format{"markdown", ".md", anywhere<markdown>},
     Format{"csv", ".csv", anywhere<csv>},
     Format{"json", ".json", anywhere<render_record>, true},
+    Format{"gbench", "", anywhere<render_gbench>},
+    Format{"", ".svg", anywhere<render_svg>},
+    Format{"", ".html", anywhere<render_html>, true},
 };
 
 }  // namespace
