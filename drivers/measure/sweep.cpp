@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 // The fewest that give an interval.
 constexpr int kRoundsAlways = 2;
 // Up to here settled depths are measured along with the rest; later they would only cost time.
-constexpr int kRoundsTogether = 20;
+constexpr int kRoundsTogether = kMinProcesses;
 // The wait for a C compiler is not counted against the time limit, so it has a limit of its own.
 constexpr std::size_t kMostCompilerProcesses = 4;
 constexpr int kMostLanes = kMinProcesses / 2;

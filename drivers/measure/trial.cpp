@@ -18,6 +18,21 @@ constexpr int kTriesWithoutCompiling = 6;
 constexpr double kSlack = 10;
 constexpr auto kPerCompiledMethod = 10s;
 
+void add_slice(Loop& loop, const Order& order, const Timing& timing) {
+  if (timing.call_ns.back() == 0) throw MeasureError("measured its calls as 0 ns");
+  check_clock(timing, order);
+  Sample& sample = loop.sample;
+  sample.calls = order.calls;
+  sample.empty_ns.push_back(timing.empty_ns.back());
+  sample.call_ns.push_back(timing.call_ns.back());
+  // The slice's share of all the calls that the order made.
+  sample.objects +=
+      std::llround(static_cast<double>(timing.objects) * static_cast<double>(order.calls) /
+                   static_cast<double>(order.repeats * (order.calls + (2 * order.lead))));
+  sample.collections += timing.collections;
+  sample.not_compiled = loop.warmup.not_compiled();
+}
+
 }  // namespace
 
 Trial::Trial(const Runtime& runtime, Worker& worker, const Workload& workload,
@@ -155,43 +170,32 @@ void Trial::warm_up(std::span<Trial> trials) {
   each([](Trial& trial) { trial.receive_warmup(); });
 }
 
-std::optional<Sample> Trial::time(Loop& loop, double phase) {
-  std::optional<Sample> sample;
-  if (!can_time(loop)) return sample;
-  guard(&loop, [&] {
-    const std::vector<Order> orders = loop.warmup.slice_orders(phase);
+void Trial::time(const std::vector<Loop*>& loops, double phase) {
+  guard(loops.size() == 1 ? loops.front() : nullptr, [&] {
+    std::vector<Order> orders;
+    std::vector<Loop*> owners;
+    for (Loop* loop : loops) {
+      std::ranges::copy(loop->warmup.slice_orders(phase), std::back_inserter(orders));
+      owners.resize(orders.size(), loop);
+    }
     Times times;
     for (int tries = 1;; ++tries) {
       times = worker_->time(orders, conditions_.gc_on, expected(orders));
-      for (const Timing& timing : times.timings) {
-        if (!timing.raised.empty()) loop.failure = timing.raised;
+      for (std::size_t at = 0; at < owners.size(); ++at) {
+        if (owners[at]->failure.empty()) owners[at]->failure = times.timings[at].raised;
       }
-      if (!loop.failure.empty()) return;
       if (std::exchange(compilation_, times.compilation) == times.compilation) break;
       if (tries == kTriesWithoutCompiling) {
         add_note(notes_, "the JIT never stopped compiling, so that is part of the cost");
         break;
       }
     }
-    const Timing& timing = times.timings.back();
-    const Order& order = orders.back();
-    if (std::ranges::min(timing.call_ns) == 0) throw MeasureError("measured its calls as 0 ns");
-    check_clock(timing, order);
-    const std::int64_t skip = loop.warmup.discarded();
-    // Of all the calls that the order made, those in the slices that are kept.
-    const auto share = [&](std::int64_t count) {
-      return std::llround(static_cast<double>(count) *
-                          static_cast<double>((order.repeats - skip) * order.calls) /
-                          static_cast<double>(order.repeats * (order.calls + (2 * order.lead))));
-    };
-    sample = Sample{.calls = order.calls,
-                    .empty_ns = {timing.empty_ns.begin() + skip, timing.empty_ns.end()},
-                    .call_ns = {timing.call_ns.begin() + skip, timing.call_ns.end()},
-                    .objects = share(timing.objects),
-                    .collections = timing.collections,
-                    .not_compiled = loop.warmup.not_compiled()};
+    for (std::size_t at = 0; at < owners.size(); ++at) {
+      const bool is_slice = at + 1 == owners.size() || owners[at + 1] != owners[at];
+      if (is_slice && owners[at]->failure.empty())
+        add_slice(*owners[at], orders[at], times.timings[at]);
+    }
   });
-  return sample;
 }
 
 std::vector<Loop*> Trial::loops_to_prove() {

@@ -17,6 +17,8 @@ struct Loop {
   Warmup warmup;
   // Why this loop cannot be measured, or empty.
   std::string failure;
+  // The slices so far.
+  Sample sample;
 };
 
 // One fresh process with the loops of one workload. Its steps never throw MeasureError: a fault is
@@ -32,8 +34,9 @@ class Trial {
   // Starts all the processes side by side and returns when each is ready for timing, or has failed.
   static void warm_up(std::span<Trial> trials);
 
-  // A loop's slices, from which those where the JIT compiled something are left out.
-  std::optional<Sample> time(Loop& loop, double phase);
+  // Adds a slice to each of these loops, in one request. If the JIT compiled something meanwhile,
+  // they are all taken again.
+  void time(const std::vector<Loop*>& loops, double phase);
 
   // Proves that the chains are as deep as claimed and give the right result, and runs a job's
   // teardown. Nothing can be timed afterwards.

@@ -16,11 +16,10 @@ constexpr std::int64_t kProofTurns = 1'000;
 // A compiled empty turn takes a tenth of an interpreted one, or less.
 constexpr double kCompiledFraction = 0.5;
 
-constexpr double kSliceNs = 50e3;
+constexpr double kSliceNs = 25e3;
 // The branch predictor needs some calls of a deep chain to settle.
-constexpr double kSettlingCalls = 100;
+constexpr double kSettlingCalls = 50;
 constexpr double kLongSliceNs = 300e3;
-constexpr std::int64_t kSlices = 3;
 // From here on, one call is a slice and cold caches no longer matter.
 constexpr double kSlowNs = 2e6;
 constexpr std::int64_t kMostCalls = 20'000'000;
@@ -119,7 +118,7 @@ void Warmup::accept(std::span<const Timing> timings, double interpreted_turn_ns)
   const auto runs_compiled = [&] {
     return empty_turn_ns(timings.back(), asked.back()) < kCompiledFraction * interpreted_turn_ns;
   };
-  if (asked.front().calls > 0) {
+  if (asked.front().calls > 0 && calibration_.calls == 0) {
     calibration_.turn_ns =
         std::max(1.0, fastest(first.call_ns)) / static_cast<double>(asked.front().calls);
   }
@@ -162,7 +161,7 @@ void Warmup::after_warming(bool compiled) {
   calibration_.repeats = warmed_;
   // The clock's own cost is in the rough figure, so this errs on the short side.
   trial_calls_ = std::min(calls_wanted(), std::int64_t{10'000});
-  stage_ = compiled && calibration_.turn_ns < kSliceNs ? Stage::exits : Stage::size;
+  stage_ = compiled && calibration_.turn_ns < kLongSliceNs ? Stage::exits : Stage::size;
 }
 
 void Warmup::after_sizing(const Timing& timing) {
@@ -198,11 +197,10 @@ void Warmup::after_collecting(const Timing& timing) {
   trial_calls_ = whole(std::ceil(static_cast<double>(trial_calls_) * growth));
 }
 
-std::int64_t Warmup::discarded() const { return calibration_.collects || slow() ? 0 : 1; }
-
 std::vector<Order> Warmup::slice_orders(double phase) const {
   const std::int64_t calls = calibration_.calls;
-  const Order slices{depth_, discarded() == 0 ? 1 : 1 + kSlices, calibration_.lead, calls, calls};
+  // A short slice is run twice, the first time to fill the caches and train the branch predictor.
+  const Order slices{depth_, long_slice() ? 1 : 2, calibration_.lead, calls, calls};
   if (!calibration_.collects || calls < kCollections) return {slices};
   return {{depth_, 1, 0, 0, whole(phase * static_cast<double>(calls) / kCollections)}, slices};
 }

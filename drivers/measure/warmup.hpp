@@ -54,10 +54,11 @@ class Warmup {
   [[nodiscard]] bool not_compiled() const { return conditions_.jit && !compiled_; }
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
 
-  // Once done: orders of which the last gives the slices, after `discarded()` of its repeats.
-  // `phase`, from 0 to 1, moves the slice against the collector's cycle.
+  // Once done: orders of which the last one's last repeat is a slice. `phase`, from 0 to 1, moves
+  // it against the collector's cycle.
   [[nodiscard]] std::vector<Order> slice_orders(double phase) const;
-  [[nodiscard]] std::int64_t discarded() const;
+  // Whether a slice is so long that one is enough for a process.
+  [[nodiscard]] bool long_slice() const { return calibration_.collects || slow(); }
 
  private:
   enum class Stage : std::uint8_t { glance, warm, exits, size, collections, done };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <numeric>
 
 #include "drivers/measure/trial.hpp"
 #include "drivers/process/host.hpp"
@@ -13,8 +12,13 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kExpensiveStart = 1s;
-// Few processes get more slices each, spread over time.
-constexpr int kPassesAfterCompiling = 10;
+// How often each loop is timed in one process. The branch predictor settles differently each time
+// that it comes back to a loop, so several short visits tell more than one long one. The few
+// processes of a JIT that is slow to compile get many.
+constexpr int kPasses = 3;
+constexpr int kPassesAfterCompiling = 30;
+// An executable's turn holds loops up to about this long together.
+constexpr double kTurnNs = 500e3;
 
 // Where a trial's results go.
 struct Seat {
@@ -28,17 +32,21 @@ bool runs_a_compiler(const Trial& trial) {
   return trial.runtime().jit != nullptr && trial.runtime().jit->runs_a_compiler;
 }
 
-void add_sample(Cell& cell, Sample sample) {
-  if (cell.samples.empty() || cell.samples.back().round != sample.round) {
-    cell.samples.push_back(std::move(sample));
-    return;
+// What one process times in one request.
+struct Turn {
+  Trial* trial = nullptr;
+  std::vector<Loop*> loops;
+  double ns = 0;
+
+  void add(int depth, bool with_long_slices) {
+    const auto loop = std::ranges::find(trial->loops(), depth, &Loop::depth);
+    if (loop == trial->loops().end() || !trial->can_time(*loop)) return;
+    if (loop->warmup.long_slice() && !with_long_slices) return;
+    const Calibration& calibration = loop->warmup.calibration();
+    loops.push_back(&*loop);
+    ns += calibration.turn_ns * static_cast<double>(calibration.calls);
   }
-  Sample& earlier = cell.samples.back();
-  earlier.empty_ns.insert(earlier.empty_ns.end(), sample.empty_ns.begin(), sample.empty_ns.end());
-  earlier.call_ns.insert(earlier.call_ns.end(), sample.call_ns.begin(), sample.call_ns.end());
-  earlier.objects += sample.objects;
-  earlier.collections += sample.collections;
-}
+};
 
 class WaveRunner {
  public:
@@ -53,7 +61,7 @@ class WaveRunner {
     Trial::warm_up(trials_);
     const Clock::duration starting = Clock::now() - start;
     const bool compiled = std::ranges::any_of(trials_, runs_a_compiler);
-    time_all(compiled ? kPassesAfterCompiling : 1);
+    time_all(compiled ? kPassesAfterCompiling : kPasses);
     Trial::finish(trials_, needs_proof());
     for (std::size_t at = 0; at < trials_.size(); ++at) {
       keep(trials_[at], seats_[at],
@@ -98,37 +106,42 @@ class WaveRunner {
       bench_->record->executables[seats_[at].executable].pinned =
           pid && pins.emplace_back(*pid, bench_->cpu).holds();
     }
-    std::vector<std::size_t> rows(batch_->depths.size());
-    std::iota(rows.begin(), rows.end(), 0);
+    std::vector<int> depths = batch_->depths;
     for (int round = wave_->first_round; round < wave_->first_round + wave_->rounds; ++round) {
+      std::vector<Trial*> turns;
+      for (std::size_t at = 0; at < seats_.size(); ++at) {
+        if (seats_[at].round == round) turns.push_back(&trials_[at]);
+      }
       for (int pass = 0; pass < passes; ++pass) {
-        std::ranges::shuffle(rows, bench_->random);
-        for (const std::size_t row : rows) take_turns(round, row);
+        std::ranges::shuffle(depths, bench_->random);
+        run_pass(turns, depths, pass % kPasses == 0);
       }
     }
   }
 
-  void take_turns(int round, std::size_t row) {
-    std::vector<std::size_t> turns;
-    for (std::size_t at = 0; at < seats_.size(); ++at) {
-      if (seats_[at].round == round) turns.push_back(at);
-    }
-    std::ranges::shuffle(turns, bench_->random);
-    for (const std::size_t at : turns) {
-      std::vector<Loop>& loops = trials_[at].loops();
-      const auto loop = std::ranges::find(loops, batch_->depths[row], &Loop::depth);
-      if (loop == loops.end()) continue;
-      const double phase = std::uniform_real_distribution()(bench_->random);
-      if (std::optional<Sample> sample = trials_[at].time(*loop, phase)) {
-        sample->round = round;
-        add_sample(*batch_->slots[row][seats_[at].executable].cell, std::move(*sample));
+  // A first pass takes every loop, and one at a time, so that a crash is blamed on the right one.
+  void run_pass(const std::vector<Trial*>& trials, const std::vector<int>& depths, bool first) {
+    std::vector<Turn> turns;
+    turns.reserve(trials.size());
+    for (Trial* trial : trials) turns.push_back({trial});
+    const auto take_turns = [&] {
+      std::ranges::shuffle(turns, bench_->random);
+      for (Turn& turn : turns) {
+        if (!turn.loops.empty())
+          turn.trial->time(turn.loops, std::uniform_real_distribution()(bench_->random));
+        turn = {turn.trial};
       }
+    };
+    for (const int depth : depths) {
+      for (Turn& turn : turns) turn.add(depth, first);
+      if (first || std::ranges::max_element(turns, {}, &Turn::ns)->ns >= kTurnNs) take_turns();
     }
+    take_turns();
   }
 
   void keep(Trial& trial, const Seat& seat, bool expensive) {
     for (std::size_t at = 0; at < seat.rows.size(); ++at) {
-      const Loop& loop = trial.loops()[at];
+      Loop& loop = trial.loops()[at];
       Slot& slot = batch_->slots[seat.rows[at]][seat.executable];
       Cell& cell = *slot.cell;
       // A cell that was finished keeps its figure when the process fails for no reason of its own.
@@ -137,6 +150,8 @@ class WaveRunner {
         cell.failure = loop.failure.empty() && needed ? trial.failure() : loop.failure;
       }
       if (!trial.can_time(loop)) continue;
+      loop.sample.round = seat.round;
+      cell.samples.push_back(std::move(loop.sample));
       slot.proven = true;
       slot.calibration = loop.warmup.calibration();
       cell.expensive_start = expensive;

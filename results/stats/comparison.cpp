@@ -39,7 +39,7 @@ Comparison compare(const Cost& subject, const Cost& baseline) {
     std::vector<double> pairs = paired_logarithms(subject, baseline);
     comparison.paired = !pairs.empty();
     if (comparison.paired) comparison.count = pairs.size();
-    comparison.logarithm = comparison.paired ? trimmed_mean(std::move(pairs))
+    comparison.logarithm = comparison.paired ? robust_mean(std::move(pairs))
                                              : difference(baseline.logarithm, subject.logarithm);
     comparison.ratio = Estimate::of_logarithm(comparison.logarithm);
   } else if (subject.status == Status::too_fast && baseline.measured()) {

@@ -11,25 +11,35 @@
 namespace supercall {
 namespace {
 
-// Stands in for a cost of 0 or less under a logarithm, in a process that is then trimmed away.
+// Stands in for a cost of 0 or less under a logarithm, in a process that is then left out.
 constexpr double kSmallestNs = 1e-3;
+constexpr double kDisturbedSlice = 1.2;
 // Two loops of equal work can differ this much by their alignment alone.
 constexpr double kLoopTolerance = 0.25;
 
-// The median over a process's slices of `time(slice)`, per call.
-double per_call(const Sample& sample, auto time) {
-  std::vector<double> times(sample.call_ns.size());
-  for (std::size_t slice = 0; slice < times.size(); ++slice) {
-    times[slice] = static_cast<double>(time(slice));
+// An interrupt can only lengthen a slice, and it hits few of them.
+double undisturbed(const std::vector<std::int64_t>& times) {
+  const double longest = kDisturbedSlice * median({times.begin(), times.end()});
+  double sum = 0;
+  double count = 0;
+  for (const std::int64_t time : times) {
+    if (static_cast<double>(time) > longest) continue;
+    sum += static_cast<double>(time);
+    ++count;
   }
-  return median(std::move(times)) / static_cast<double>(sample.calls);
+  return sum / count;
+}
+
+double per_call(const Sample& sample) {
+  return (undisturbed(sample.call_ns) - undisturbed(sample.empty_ns)) /
+         static_cast<double>(sample.calls);
 }
 
 double empty_turn_ns(const Cell& cell) {
   std::vector<double> turns;
   turns.reserve(cell.samples.size());
   for (const Sample& sample : cell.samples) {
-    turns.push_back(per_call(sample, [&](std::size_t slice) { return sample.empty_ns[slice]; }));
+    turns.push_back(undisturbed(sample.empty_ns) / static_cast<double>(sample.calls));
   }
   return median(std::move(turns));
 }
@@ -85,8 +95,7 @@ Cost cost_of(const Cell& cell) {
   std::vector<double> objects;
   for (const Sample& sample : cell.samples) {
     if (sample.not_compiled != not_compiled) continue;
-    costs.push_back(per_call(
-        sample, [&](std::size_t slice) { return sample.call_ns[slice] - sample.empty_ns[slice]; }));
+    costs.push_back(per_call(sample));
     cost.processes.push_back({{sample.run, sample.round}, costs.back()});
     logarithms.push_back(cost.processes.back().logarithm());
     objects.push_back(static_cast<double>(sample.objects) / static_cast<double>(sample.calls) /
@@ -95,11 +104,11 @@ Cost cost_of(const Cell& cell) {
   std::ranges::sort(cost.processes, {}, &ProcessCost::pair);
   cost.objects_per_call = median(std::move(objects));
 
-  const auto at_zero =
-      static_cast<std::size_t>(std::ranges::count_if(costs, [](double ns) { return ns <= 0; }));
-  const Location logarithm = trimmed_mean(std::move(logarithms));
-  if (at_zero > trimmed_per_side(costs.size()) || std::exp(logarithm.centre) < kResolutionNs) {
-    bound(cost, trimmed_mean(std::move(costs)));
+  const auto at_zero = std::ranges::count_if(costs, [](double ns) { return ns <= 0; });
+  const Location logarithm = robust_mean(std::move(logarithms));
+  const double left_out = static_cast<double>(costs.size()) - (logarithm.freedom + 1);
+  if (static_cast<double>(at_zero) > left_out || std::exp(logarithm.centre) < kResolutionNs) {
+    bound(cost, plain_mean(costs));
   } else {
     cost.logarithm = logarithm;
     cost.ns = Estimate::of_logarithm(logarithm);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -13,9 +14,9 @@ namespace {
 // for 96.5% pays for that: docs/method.md has the coverage that results.
 constexpr double kReportedTail = 0.0175;
 
-double mean(auto first, auto last) {
-  return std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
-}
+constexpr double kDisturbed = 0.2;
+// Five standard deviations of a normal distribution, in median absolute deviations.
+constexpr double kDisturbedDeviations = 7.4;
 
 }  // namespace
 
@@ -24,23 +25,24 @@ double median(std::vector<double> values) {
   return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
 }
 
-std::size_t trimmed_per_side(std::size_t count) { return count < 8 ? 0 : (count + 2) / 7; }
+Location plain_mean(const std::vector<double>& values) {
+  const auto count = static_cast<double>(values.size());
+  if (count < 2) return {.centre = values.front()};
+  const auto [mean, variance] = boost::math::statistics::mean_and_sample_variance(values);
+  return {mean, std::sqrt(variance / count), count - 1};
+}
 
-Location trimmed_mean(std::vector<double> values) {
-  std::ranges::sort(values);
-  const auto trimmed = static_cast<std::ptrdiff_t>(trimmed_per_side(values.size()));
-  const auto first = values.begin() + trimmed;
-  const auto last = values.end() - trimmed;
-  const auto kept = static_cast<double>(last - first);
-  const double centre = mean(first, last);
-  if (kept < 2) return {.centre = centre};
-
-  std::fill(values.begin(), first, *first);
-  std::fill(last, values.end(), *(last - 1));
-  const double winsorised = mean(values.begin(), values.end());
-  double squares = 0;
-  for (const double value : values) squares += (value - winsorised) * (value - winsorised);
-  return {centre, std::sqrt(squares / (kept * (kept - 1))), kept - 1};
+Location robust_mean(std::vector<double> logarithms) {
+  const double middle = median(logarithms);
+  const auto distance = [&](double value) { return std::abs(value - middle); };
+  std::ranges::sort(logarithms, {}, distance);
+  const double limit =
+      std::max(kDisturbed, kDisturbedDeviations * distance(logarithms[logarithms.size() / 2]));
+  const std::size_t least = logarithms.size() - (logarithms.size() / 5);
+  while (logarithms.size() > least && distance(logarithms.back()) > limit) {
+    logarithms.pop_back();
+  }
+  return plain_mean(logarithms);
 }
 
 Location difference(const Location& left, const Location& right) {

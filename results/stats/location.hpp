@@ -15,11 +15,13 @@ struct Location {
 
 double median(std::vector<double> values);
 
-// How many of `count` values trimmed_mean sets aside at each end.
-std::size_t trimmed_per_side(std::size_t count);
+// The mean of at least one logarithm, with its standard error. A value that is further from the
+// median than both 20% and five robust standard deviations was disturbed, and is left out; but no
+// more than a fifth of them are, since more than a few is how the thing behaves.
+Location robust_mean(std::vector<double> logarithms);
 
-// The trimmed mean of at least one value, with Tukey and McLaughlin's standard error.
-Location trimmed_mean(std::vector<double> values);
+// The same with every value in it, on any scale.
+Location plain_mean(const std::vector<double>& values);
 
 // left - right for independent values, with Welch's degrees of freedom.
 Location difference(const Location& left, const Location& right);

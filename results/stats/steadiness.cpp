@@ -30,7 +30,7 @@ std::optional<double> drift(const Analysis& analysis, std::size_t executable) {
   for (const auto& [pair, values] : offsets) {
     (2 * early.size() < offsets.size() ? early : late).push_back(median(values));
   }
-  const Location change = difference(trimmed_mean(late), trimmed_mean(early));
+  const Location change = difference(robust_mean(late), robust_mean(early));
   if (std::abs(change.centre) < std::max(std::log1p(kLarge), margin(change, kSure))) {
     return std::nullopt;
   }
