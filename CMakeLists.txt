@@ -39,6 +39,7 @@ embed_files(results embedded_web "results/report/web/*")
 target_link_libraries(results PUBLIC Boost::json)
 
 add_room(drivers USES generators results)
+embed_files(drivers embedded_manual "drivers/cli/manual/*")
 target_link_libraries(drivers PRIVATE ${boost_process} benchmark::benchmark CLI11::CLI11
                                       Threads::Threads)
 
@@ -46,6 +47,7 @@ add_executable(supercall drivers/cli/main.cpp)
 target_link_libraries(supercall PRIVATE drivers warnings)
 
 include(cmake/Version.cmake)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

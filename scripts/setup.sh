@@ -95,7 +95,7 @@ use_conda_toolchain() {
   [[ -e $prefix/.complete ]] || return 0
   cmake=$prefix/bin/cmake
   settings+=("-DCMAKE_PREFIX_PATH=$prefix" "-DCMAKE_CXX_COMPILER=$prefix/bin/c++"
-    "-DCMAKE_MAKE_PROGRAM=$prefix/bin/ninja" "-DCMAKE_INSTALL_RPATH=$prefix/lib")
+    "-DCMAKE_MAKE_PROGRAM=$prefix/bin/ninja")
 }
 
 # configure ON|OFF: with or without the tests. Leaves nothing half-configured.

@@ -6,6 +6,7 @@
 
 #include "drivers/cli/console.hpp"
 #include "drivers/cli/definition.hpp"
+#include "drivers/cli/help.hpp"
 #include "results/model/input_error.hpp"
 
 namespace supercall {
@@ -39,22 +40,13 @@ void add(CLI::App& app, const Option& option) {
                        return true;
                      }),
                      option.help);
-  added->type_name(option.choices.empty() ? option.value
-                                          : fmt::format("{}", fmt::join(option.choices, "|")));
+  added->type_name(option.value);
   added->required(option.required);
   if (option.repeatable) {
     added->take_all();
     if (!option.names.starts_with('-'))
       added->expected(option.required ? 1 : 0, -1)->allow_extra_args();
   }
-}
-
-std::string examples_of(const std::vector<Example>& examples) {
-  std::string text = "Examples:";
-  for (const Example& example : examples) {
-    text += fmt::format("\n  # {}\n  {}", example.purpose, example.command);
-  }
-  return text;
 }
 
 }  // namespace
@@ -64,35 +56,34 @@ const std::vector<std::string>& typed_arguments() { return arguments(); }
 int dispatch(const std::vector<Subcommand>& subcommands, int argc, const char* const* argv) {
   arguments().assign(argv, argv + argc);
   arguments().front() = "supercall";
-  CLI::App app("Measures what Ruby's super costs with and without each JIT, and says why.",
-               "supercall");
+  CLI::App app;
   app.set_version_flag("--version", fmt::format("supercall {}", version()));
   app.require_subcommand(0, 1);
-  std::vector<Example> first_examples;
+
   for (const Subcommand& subcommand : subcommands) {
     CLI::App* added = app.add_subcommand(subcommand.name, subcommand.summary);
-    if (subcommand.summary.empty()) added->group("");
+
     for (const Option& option : subcommand.options) add(*added, option);
-    if (!subcommand.examples.empty()) first_examples.push_back(subcommand.examples.front());
   }
+  const auto chosen = [&] {
+    return std::ranges::find_if(subcommands,
+                                [&](const Subcommand& it) { return app.got_subcommand(it.name); });
+  };
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForVersion& shown) {
     print(fmt::format("{}\n", shown.what()));
     return 0;
   } catch (const CLI::Success&) {
-    // CLI11 would reflow a footer, and break the commands in it.
-    const auto chosen = std::ranges::find_if(
-        subcommands, [&](const Subcommand& it) { return app.got_subcommand(it.name); });
-    print(app.help() +
-          examples_of(chosen == subcommands.end() ? first_examples : chosen->examples) + '\n');
+    const std::size_t width = stdout_terminal().width;
+    print(chosen() == subcommands.end() ? help_text(subcommands, width)
+                                        : help_text(*chosen(), width));
     return 0;
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}; see --help", error.what()));
+    throw InputError(fmt::format("{}; see 'supercall {}--help'", error.what(),
+                                 chosen() == subcommands.end() ? "" : chosen()->name + ' '));
   }
-  for (const Subcommand& subcommand : subcommands) {
-    if (app.got_subcommand(subcommand.name)) return subcommand.run();
-  }
+  if (chosen() != subcommands.end()) return chosen()->run();
   throw InputError("no command was given; try 'supercall run 50 5', or see --help");
 }
 

@@ -1,11 +1,17 @@
 #include "results/report/formats.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "results/report/gbench.hpp"
+#include "results/report/markup.hpp"
 #include "results/report/pages.hpp"
+#include "results/report/reason_table.hpp"
 #include "results/report/run_data.hpp"
+#include "results/report/run_notes.hpp"
 #include "results/report/run_tables.hpp"
+#include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
@@ -14,7 +20,25 @@ std::string table(const Analysis& analysis, const Terminal& terminal) {
   return render_terminal(run_document(analysis), terminal);
 }
 
-std::string markdown(const Analysis& analysis) { return render_markdown(run_document(analysis)); }
+// With several shapes the summary leads and each shape is folded, or it would bury a pull request.
+std::string markdown(const Analysis& analysis) {
+  const Table summary = summary_table(analysis);
+  if (summary.rows.empty()) return render_markdown(run_document(analysis));
+  std::string out =
+      render_markdown({describe_builds(*analysis.record), {summary}, run_notes(analysis)});
+  const auto fold = [&](const std::string& title, std::vector<Table> tables) {
+    tables.front().title.clear();
+    out += fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n",
+                       escape_markup(printable(title)), render_markdown({.tables = tables}));
+  };
+  if (const Table reasons = reason_summary(analysis); !reasons.rows.empty()) {
+    fold(reasons.title, {reasons});
+  }
+  for (const Section& section : sections(analysis)) {
+    fold(section.shape ? section.title : "jobs", section_tables(analysis, section));
+  }
+  return out;
+}
 
 std::string csv(const Analysis& analysis) { return render_csv(cell_table(analysis)); }
 

@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+
 #include <utility>
 
 #include "results/report/document.hpp"
+#include "results/report/wrap.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
 
 constexpr std::string_view kGap = "  ";
+constexpr std::size_t kReadable = 10;
+constexpr std::size_t kWideCharacter = 2;
 
 std::string paint(const std::string& text, Tone tone, const Terminal& terminal) {
   constexpr std::array kColours{0, 32, 31, 33};
@@ -19,84 +22,116 @@ std::string paint(const std::string& text, Tone tone, const Terminal& terminal) 
   return fmt::format("\x1b[{}m{}\x1b[0m", kColours.at(static_cast<std::size_t>(tone)), text);
 }
 
-// Breaks at spaces, and indents the lines that follow.
-void add_paragraph(std::string& out, const std::string& raw, std::size_t width) {
-  const std::string text = printable(raw);
-  std::size_t used = 0;
-  bool first = true;
-  for (const std::string_view word : split(text, ' ')) {
-    const std::size_t length = display_width(word);
-    if (!std::exchange(first, false)) {
-      const bool breaks = used > kGap.size() && length > 0 && used + 1 + length > width;
-      out += breaks ? fmt::format("\n{}", kGap) : " ";
-      used = breaks ? kGap.size() : used + 1;
-    }
-    out += word;
-    used += length;
+struct Placed {
+  std::size_t column = 0;
+  std::size_t width = 0;
+};
+
+// The columns that are printed side by side.
+using Part = std::vector<Placed>;
+
+std::size_t width_of(const Part& part) {
+  std::size_t width = kGap.size() * (part.size() - 1);
+  for (const Placed& placed : part) width += placed.width;
+  return width;
+}
+
+// Takes from the widest columns until the part fits, leaving each its `least(column)`.
+void narrow(Part& part, std::size_t width, auto least) {
+  while (width_of(part) > width) {
+    const auto spare = [&](const Placed& it) { return it.width > least(it.column) ? it.width : 0; };
+    Placed& widest = *std::ranges::max_element(part, {}, spare);
+    if (spare(widest) == 0) return;
+    --widest.width;
   }
-  out += '\n';
 }
 
 class Grid {
  public:
-  explicit Grid(const Table& table) : table_(&table), widths_(table.columns.size()) {
+  Grid(const Table& table, const Terminal& terminal)
+      : table_(&table), terminal_(terminal), figures_(table.columns.size()) {
     std::vector<Field> headings;
-    headings.reserve(table.columns.size());
-    for (const Column& column : table.columns) headings.push_back({column.heading});
+    for (const Column& column : table.columns) {
+      whole_.push_back({headings.size()});
+      headings.push_back({column.heading});
+    }
     add(std::move(headings));
     for (const std::vector<Field>& row : table.rows) add(row);
   }
 
-  // The columns of each part of the table.
-  [[nodiscard]] std::vector<std::vector<std::size_t>> parts(std::size_t width) const {
-    std::vector<std::vector<std::size_t>> all{{0}};
-    std::size_t used = widths_[0];
-    for (std::size_t column = 1; column < widths_.size(); ++column) {
-      std::size_t needed = kGap.size() + widths_[column];
-      for (std::size_t next = column + 1; next < widths_.size() && is_attached(next); ++next) {
-        needed += kGap.size() + widths_[next];
+  [[nodiscard]] std::vector<Part> parts() const {
+    // A long label is wrapped, or else it would leave room for one column in each part.
+    const std::size_t others = std::min(terminal_.width, width_of(whole_) - whole_[0].width);
+    const Placed key{0, std::min(whole_[0].width, std::max({terminal_.width - others,
+                                                            terminal_.width / 2, kWideCharacter}))};
+    std::vector<Part> all{{key}};
+    for (auto first = whole_.begin() + 1; first != whole_.end();) {
+      const auto last = std::find_if(first + 1, whole_.end(), [&](const Placed& it) {
+        return !table_->columns[it.column].attached;
+      });
+      const std::size_t needed = kGap.size() + width_of(Part(first, last));
+      if (all.back().size() > 1 && width_of(all.back()) + needed > terminal_.width) {
+        all.push_back({key});
       }
-      if (!is_attached(column) && all.back().size() > 1 && used + needed > width) {
-        all.push_back({0});
-        used = widths_[0];
-      }
-      all.back().push_back(column);
-      used += kGap.size() + widths_[column];
+      all.back().insert(all.back().end(), first, last);
+      first = last;
     }
+    for (Part& part : all) squeeze(part);
     return all;
   }
 
-  void print(std::string& out, const std::vector<std::size_t>& columns,
-             const Terminal& terminal) const {
+  void print(std::string& out, const Part& part) const {
+    std::vector<std::vector<std::string>> pieces(part.size());
     for (const std::vector<Field>& line : lines_) {
-      for (const std::size_t column : columns) {
-        const Field& field = line[column];
-        const std::string padding(widths_[column] - display_width(field.text), ' ');
-        const std::string text = paint(field.text, field.tone, terminal);
-        out += column == 0 ? "" : kGap;
-        out += table_->columns[column].left ? text + padding : padding + text;
+      std::size_t height = 0;
+      for (std::size_t at = 0; at < part.size(); ++at) {
+        pieces[at] = wrap(line[part[at].column].text, part[at].width);
+        height = std::max(height, pieces[at].size());
       }
-      out.erase(out.find_last_not_of(' ') + 1);
-      out += '\n';
+      for (std::size_t down = 0; down < height; ++down) {
+        for (std::size_t at = 0; at < part.size(); ++at) {
+          pieces[at].resize(height);
+          out += at == 0 ? "" : kGap;
+          out += aligned(pieces[at][down], part[at], line[part[at].column].tone);
+        }
+        out.erase(out.find_last_not_of(' ') + 1);
+        out += '\n';
+      }
     }
   }
 
  private:
-  [[nodiscard]] bool is_attached(std::size_t column) const {
-    return table_->columns[column].attached;
-  }
-
   void add(std::vector<Field> line) {
-    line.resize(widths_.size());
-    for (std::size_t column = 0; column < line.size(); ++column) {
+    line.resize(whole_.size());
+    for (auto& [column, width] : whole_) {
       line[column].text = printable(line[column].text);
-      widths_[column] = std::max(widths_[column], display_width(line[column].text));
+      const std::size_t needed = std::min(display_width(line[column].text), terminal_.width);
+      width = std::max(width, needed);
+      if (!lines_.empty()) figures_[column] = std::max(figures_[column], needed);
     }
     lines_.push_back(std::move(line));
   }
 
+  // Text and headings give way before figures do.
+  void squeeze(Part& part) const {
+    narrow(part, terminal_.width, [&](std::size_t column) {
+      return table_->columns[column].left ? kReadable : std::max(figures_[column], kReadable);
+    });
+    narrow(part, terminal_.width, [](std::size_t) { return kWideCharacter; });
+  }
+
+  [[nodiscard]] std::string aligned(const std::string& text, const Placed& placed,
+                                    Tone tone) const {
+    const std::string padding(placed.width - std::min(placed.width, display_width(text)), ' ');
+    const std::string painted = paint(text, tone, terminal_);
+    return table_->columns[placed.column].left ? painted + padding : padding + painted;
+  }
+
   const Table* table_;
-  std::vector<std::size_t> widths_;
+  Terminal terminal_;
+  Part whole_;
+  // Each column's width without its heading.
+  std::vector<std::size_t> figures_;
   std::vector<std::vector<Field>> lines_;
 };
 
@@ -106,18 +141,18 @@ std::string render_terminal(const Document& document, const Terminal& terminal) 
   std::string out;
   const auto blank_line = [&] { out += out.empty() ? "" : "\n"; };
   const auto add_all = [&](const std::vector<std::string>& paragraphs) {
-    for (const std::string& paragraph : paragraphs) add_paragraph(out, paragraph, terminal.width);
+    for (const std::string& text : paragraphs) out += paragraph(text, terminal.width, kGap.size());
   };
   add_all(document.preamble);
   for (const Table& table : document.tables) {
     blank_line();
-    if (!table.title.empty()) add_paragraph(out, table.title, terminal.width);
+    if (!table.title.empty()) add_all({table.title});
     if (!table.rows.empty()) {
-      const Grid grid(table);
+      const Grid grid(table, terminal);
       bool first = true;
-      for (const std::vector<std::size_t>& columns : grid.parts(terminal.width)) {
+      for (const Part& part : grid.parts()) {
         if (!std::exchange(first, false)) blank_line();
-        grid.print(out, columns, terminal);
+        grid.print(out, part);
       }
     }
     add_all(table.notes);

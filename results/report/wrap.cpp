@@ -22,24 +22,41 @@ std::size_t fitting_start(std::string_view text, std::size_t width) {
   return end;
 }
 
+// Takes a line off the front of `rest`.
+std::string_view take_line(std::string_view& rest, std::size_t width, bool whole_words) {
+  std::size_t end = fitting_start(rest, width);
+  if (end < rest.size()) {
+    const std::size_t space = rest.rfind(' ', end);
+    if (space != std::string_view::npos && space > rest.find_first_not_of(' ')) {
+      end = rest.find_last_not_of(' ', space) + 1;
+    } else if (whole_words) {
+      end = rest.find(' ', end);
+    }
+  }
+  const std::string_view line = rest.substr(0, end);
+  rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(' ', end)));
+  return line;
+}
+
 }  // namespace
 
-std::vector<std::string> wrap(std::string_view text, std::size_t width, std::size_t indent) {
+std::vector<std::string> wrap(std::string_view text, std::size_t width) {
   const std::string whole = printable(text);
-  if (indent * 2 > width) indent = 0;
-  std::vector<std::string> lines;
   std::string_view rest = whole;
-  do {
-    const std::size_t margin = lines.empty() ? 0 : indent;
-    std::size_t end = fitting_start(rest, width - margin);
-    const std::size_t space = rest.rfind(' ', end);
-    const bool at_space =
-        end < rest.size() && space != std::string_view::npos && space > rest.find_first_not_of(' ');
-    if (at_space) end = rest.find_last_not_of(' ', space) + 1;
-    lines.push_back(std::string(margin, ' ').append(rest.substr(0, end)));
-    rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(' ', end)));
-  } while (!rest.empty());
+  std::vector<std::string> lines{std::string(take_line(rest, width, false))};
+  while (!rest.empty()) lines.emplace_back(take_line(rest, width, false));
   return lines;
+}
+
+std::string paragraph(std::string_view text, std::size_t width, std::size_t indent) {
+  const std::string whole = printable(text);
+  std::string_view rest = whole;
+  std::string out(take_line(rest, width, true));
+  while (!rest.empty()) {
+    out += '\n' + std::string(indent, ' ');
+    out += take_line(rest, width - std::min(width, indent), true);
+  }
+  return out + '\n';
 }
 
 std::string shorten(std::string_view text, std::size_t width) {
