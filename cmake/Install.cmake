@@ -32,9 +32,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   set_target_properties(supercall PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/supercall")
   # The older kind of search path also serves the libraries' own needs.
   target_link_options(supercall PRIVATE LINKER:--disable-new-dtags)
-else()
-  set_target_properties(supercall PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
+# CMake would otherwise pad build/supercall's search path with empty entries, to be rewritten at
+# installation, and an empty entry loads libraries from whatever folder the user is in.
+set_target_properties(supercall PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                                           INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_CONTACT "The supercall authors")

@@ -36,7 +36,9 @@ std::string zsh_field(std::string_view text) {
 
 std::string zsh_value(const Option& option) {
   if (option.value.empty()) return "";
-  std::string action = takes_path(option) ? "_files" : " ";
+  // A bare message would keep zsh from completing an option in an argument's place.
+  std::string action = is_positional(option) ? "_guard '^-*' " + shell_join({option.names}) : " ";
+  if (takes_path(option)) action = "_files";
   if (!offers(option).empty()) {
     const bool is_list = option.choices.empty() && option.value.ends_with('S');
     action = fmt::format("{}compadd - {}", is_list ? "_sequence " : "",

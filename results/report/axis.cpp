@@ -1,7 +1,9 @@
 #include "results/report/axis.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 
 namespace supercall {
 namespace {
@@ -29,13 +31,14 @@ std::vector<double> even_ticks(double low, double high, double most) {
 std::vector<double> decade_ticks(double low, double high, double most) {
   const double decades = std::log10(high / low);
   const int stride = static_cast<int>(std::ceil(decades / most));
-  std::vector<double> factors{1};
-  if (decades * 3 <= most + 1) factors = {1, 2, 5};
-  if (decades * 7 <= most) factors = {1, 1.5, 2, 3, 5, 7};
+  // The roundest first, and as many as there is room for.
+  constexpr std::array<double, 6> kFactors{1, 2, 5, 1.5, 3, 7};
+  std::size_t count = decades * 3 <= most + 1 ? 3 : 1;
+  if (decades * 7 <= most) count = kFactors.size();
   std::vector<double> ticks;
   for (int power = static_cast<int>(std::floor(std::log10(low))); power <= std::log10(high);
        ++power) {
-    for (const double factor : factors) {
+    for (const double factor : std::span(kFactors).first(count)) {
       const double tick = factor * std::pow(10.0, power);
       if (power % stride == 0 && tick >= low && tick <= high) ticks.push_back(tick);
     }
