@@ -102,7 +102,7 @@ void Trial::send_warmup() {
   requests_.clear();
   for (Loop& loop : loops_) {
     if (loop.warmup.done() || !loop.failure.empty()) continue;
-    if (requests_.empty() && conditions_.jit) requests_.push_back({{}, {interpreted_order()}});
+    if (requests_.empty() && conditions_.jit) requests_.push_back({{}, {InterpretedTurn::order()}});
     if (requests_.empty() || loop.warmup.calibration().calls == 0) requests_.emplace_back();
     requests_.back().loops.push_back(&loop);
     std::ranges::copy(loop.warmup.orders(), std::back_inserter(requests_.back().orders));
@@ -113,26 +113,27 @@ void Trial::send_warmup() {
 void Trial::receive_warmup() {
   guard(nullptr, [&] { check_jit(worker_->hello().jit); });
   for (const Request& request : requests_) {
-    guard(request.loops.size() == 1 ? request.loops.front() : nullptr, [&] {
-      const Times times = parse_times(worker_->receive(expected(request.orders)), request.orders);
-      compilation_ = times.compilation;
-      std::span<const Timing> rest = times.timings;
-      if (request.orders.front().depth == kInterpretedLoop) {
-        if (!rest.front().raised.empty()) throw MeasureError(rest.front().raised);
-        const double turn_ns = empty_turn_ns(rest.front(), request.orders.front());
-        if (interpreted_turn_ns_ <= 0 || turn_ns < interpreted_turn_ns_)
-          interpreted_turn_ns_ = turn_ns;
-        rest = rest.subspan(1);
-      }
-      for (Loop* loop : request.loops) {
-        const std::span<const Timing> its = rest.first(loop->warmup.orders().size());
-        rest = rest.subspan(its.size());
-        for (const Timing& timing : its) {
-          if (loop->failure.empty()) loop->failure = timing.raised;
-        }
-        if (loop->failure.empty()) loop->warmup.accept(its, interpreted_turn_ns_);
-      }
-    });
+    guard(request.loops.size() == 1 ? request.loops.front() : nullptr,
+          [&] { accept_warmup(request); });
+  }
+}
+
+void Trial::accept_warmup(const Request& request) {
+  const Times times = parse_times(worker_->receive(expected(request.orders)), request.orders);
+  compilation_ = times.compilation;
+  std::span<const Timing> rest = times.timings;
+  if (request.orders.front().depth == kInterpretedLoop) {
+    if (!rest.front().raised.empty()) throw MeasureError(rest.front().raised);
+    interpreted_.accept(rest.front());
+    rest = rest.subspan(1);
+  }
+  for (Loop* loop : request.loops) {
+    const std::span<const Timing> its = rest.first(loop->warmup.orders().size());
+    rest = rest.subspan(its.size());
+    for (const Timing& timing : its) {
+      if (loop->failure.empty()) loop->failure = timing.raised;
+    }
+    if (loop->failure.empty()) loop->warmup.accept(its, interpreted_);
   }
 }
 

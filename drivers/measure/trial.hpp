@@ -63,6 +63,7 @@ class Trial {
   void load();
   void send_warmup();
   void receive_warmup();
+  void accept_warmup(const Request& request);
   void warm_heap();
   void receive_proof(const std::vector<Loop*>& loops);
   void check_jit(const std::string& jit_on) const;
@@ -76,7 +77,7 @@ class Trial {
   Conditions conditions_;
   std::vector<Loop> loops_;
   std::vector<Request> requests_;
-  double interpreted_turn_ns_ = 0;
+  InterpretedTurn interpreted_;
   std::int64_t compilation_ = 0;
   bool alive_ = true;
   std::string failure_;

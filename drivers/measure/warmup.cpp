@@ -13,8 +13,10 @@ constexpr std::int64_t kFirstRepeats = 18;
 // Well past MJIT's 10,000 entries.
 constexpr std::int64_t kMostRepeats = 18'432;
 constexpr std::int64_t kProofTurns = 1'000;
-// A compiled empty turn takes a tenth of an interpreted one, or less.
-constexpr double kCompiledFraction = 0.5;
+// A compiled empty turn takes a fifth of an interpreted one, or less. Compiled without a profile,
+// as by ZJIT at a call threshold of 1, it takes three times as long.
+constexpr double kUnlikeInterpreted = 2;
+constexpr int kExitsToBeSure = 3;
 
 constexpr double kSliceNs = 25e3;
 // The branch predictor needs some calls of a deep chain to settle.
@@ -24,12 +26,13 @@ constexpr double kLongSliceNs = 300e3;
 constexpr double kSlowNs = 2e6;
 constexpr std::int64_t kMostCalls = 20'000'000;
 
-// Slices that allocate grow until they hold this many collections, or until it is plain that
-// collecting is a small part of the cost.
+// A slice that allocates grows until it holds this many collections, or until it is plain that
+// their pauses are a small part of the cost. A job may also collect for the bytes that it takes.
 constexpr std::int64_t kCollections = 4;
-constexpr double kNsPerObject = 40;
+constexpr double kPauseNsPerObject = 15;
 constexpr double kSmallShare = 0.03;
-constexpr double kShortCollectingNs = 4e6;
+constexpr double kShortestCollectingNs = 2e6;
+constexpr double kShortestJobCollectingNs = 8e6;
 constexpr double kLongestCollectingNs = 250e6;
 
 double fastest(const std::vector<std::int64_t>& times) {
@@ -40,12 +43,22 @@ std::int64_t whole(double count) {
   return std::llround(std::clamp(count, 1.0, static_cast<double>(kMostCalls)));
 }
 
-}  // namespace
-
-Order interpreted_order() { return {kInterpretedLoop, 3, 0, kProofTurns, 0}; }
-
 double empty_turn_ns(const Timing& timing, const Order& order) {
   return (fastest(timing.empty_ns) - fastest(timing.call_ns)) / static_cast<double>(order.turns);
+}
+
+}  // namespace
+
+Order InterpretedTurn::order() { return {kInterpretedLoop, 3, 0, kProofTurns, 0}; }
+
+void InterpretedTurn::accept(const Timing& timing) {
+  latest_ns = empty_turn_ns(timing, order());
+  if (fastest_ns <= 0 || latest_ns < fastest_ns) fastest_ns = latest_ns;
+}
+
+// Each test uses the figure that a change in the machine's speed cannot make it pass with.
+bool InterpretedTurn::rules_out(double ns) const {
+  return ns * kUnlikeInterpreted < fastest_ns || ns > kUnlikeInterpreted * latest_ns;
 }
 
 void check_clock(const Timing& timing, const Order& order) {
@@ -69,7 +82,7 @@ std::int64_t Warmup::warm_calls() const { return std::max(slow() ? 1 : 4, condit
 
 // Enough that the empty turns are not lost beside the calls before them.
 std::int64_t Warmup::exit_turns() const {
-  return std::max(kProofTurns, whole(static_cast<double>(warm_calls()) * calibration_.turn_ns / 2));
+  return std::max(kProofTurns, whole(static_cast<double>(warm_calls()) * calibration_.turn_ns));
 }
 
 std::int64_t Warmup::calls_wanted() const {
@@ -111,12 +124,12 @@ std::vector<Order> Warmup::orders() const {
   return {};
 }
 
-void Warmup::accept(std::span<const Timing> timings, double interpreted_turn_ns) {
+void Warmup::accept(std::span<const Timing> timings, const InterpretedTurn& interpreted) {
   const std::vector<Order> asked = orders();
   const Timing& first = timings.front();
   check_clock(first, asked.front());
   const auto runs_compiled = [&] {
-    return empty_turn_ns(timings.back(), asked.back()) < kCompiledFraction * interpreted_turn_ns;
+    return interpreted.rules_out(empty_turn_ns(timings.back(), asked.back()));
   };
   if (asked.front().calls > 0 && calibration_.calls == 0) {
     calibration_.turn_ns =
@@ -132,7 +145,8 @@ void Warmup::accept(std::span<const Timing> timings, double interpreted_turn_ns)
       after_warming(conditions_.jit && (!conditions_.prove || runs_compiled()));
       break;
     case Stage::exits:
-      calibration_.lead = runs_compiled() ? 0 : warm_calls();
+      if (!runs_compiled() && ++exits_seen_ < kExitsToBeSure) break;
+      calibration_.lead = exits_seen_ == kExitsToBeSure ? warm_calls() : 0;
       stage_ = Stage::size;
       break;
     case Stage::size:
@@ -181,20 +195,25 @@ void Warmup::after_sizing(const Timing& timing) {
 }
 
 void Warmup::after_collecting(const Timing& timing) {
-  const double ns = fastest(timing.call_ns);
-  const bool small_share = timing.collections == 0 && ns >= kShortCollectingNs &&
-                           static_cast<double>(timing.objects) * kNsPerObject < kSmallShare * ns;
-  if (timing.collections >= kCollections || small_share || ns >= kLongestCollectingNs / 2 ||
-      trial_calls_ == kMostCalls) {
-    calibration_.calls = trial_calls_;
+  const double ns = std::max(1.0, fastest(timing.call_ns));
+  const bool small_share =
+      timing.collections <= 1 &&
+      static_cast<double>(timing.objects) * kPauseNsPerObject < kSmallShare * ns;
+  // How many times longer the slice should be.
+  double growth = (conditions_.job ? kShortestJobCollectingNs : kShortestCollectingNs) / ns;
+  if (!small_share) {
+    growth =
+        std::max(growth, kCollections / std::max(1.0, static_cast<double>(timing.collections)));
+  }
+  growth = std::min(growth, kLongestCollectingNs / ns);
+  const std::int64_t calls = whole(static_cast<double>(trial_calls_) * growth);
+  const bool sure = timing.collections >= 2 || small_share ? growth < 3 : growth <= 1;
+  if (sure || calls <= trial_calls_) {
+    calibration_.calls = calls;
     calibration_.collects = true;
     stage_ = Stage::done;
-    return;
   }
-  // Aim a little past the goal, since each try is a slice's worth of time.
-  const double growth =
-      timing.collections == 0 ? 4 : (kCollections + 0.5) / static_cast<double>(timing.collections);
-  trial_calls_ = whole(std::ceil(static_cast<double>(trial_calls_) * growth));
+  trial_calls_ = calls;
 }
 
 std::vector<Order> Warmup::slice_orders(double phase) const {

@@ -38,6 +38,18 @@ struct Conditions {
   Clock::duration allowance = std::chrono::seconds(10);
 };
 
+// What an empty turn takes in one process's interpreter.
+struct InterpretedTurn {
+  double fastest_ns = 0;
+  double latest_ns = 0;
+
+  // What to run, to find out.
+  static Order order();
+  void accept(const Timing& timing);
+  // Whether an empty turn that takes `ns` cannot have been interpreted.
+  [[nodiscard]] bool rules_out(double ns) const;
+};
+
 // Gets one loop in one process ready for timing: asks for orders to be run until done(). It starts
 // no process and reads no clock.
 class Warmup {
@@ -46,9 +58,8 @@ class Warmup {
 
   [[nodiscard]] bool done() const { return stage_ == Stage::done; }
   [[nodiscard]] std::vector<Order> orders() const;
-  // The timings of orders(), and what an empty turn takes in this process's interpreter. Throws
-  // MeasureError if the clock stands still.
-  void accept(std::span<const Timing> timings, double interpreted_turn_ns);
+  // The timings of orders(). Throws MeasureError if the clock stands still.
+  void accept(std::span<const Timing> timings, const InterpretedTurn& interpreted);
 
   // Whether a JIT is on but does not run the loop.
   [[nodiscard]] bool not_compiled() const { return conditions_.jit && !compiled_; }
@@ -78,14 +89,11 @@ class Warmup {
   Stage stage_ = Stage::glance;
   bool compiled_ = false;
   int glances_ = 0;
+  int exits_seen_ = 0;
   std::int64_t repeats_ = 0;
   std::int64_t warmed_ = 0;
   std::int64_t trial_calls_ = 0;
 };
-
-// The order whose timing gives interpreted_turn_ns, and that figure from it.
-Order interpreted_order();
-double empty_turn_ns(const Timing& timing, const Order& order);
 
 // Throws MeasureError if a loop that must have taken time took none.
 void check_clock(const Timing& timing, const Order& order);

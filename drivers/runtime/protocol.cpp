@@ -60,6 +60,11 @@ class Words {
   std::size_t at_ = 0;
 };
 
+void rethrow_raised(std::string_view answer) {
+  if (answer.starts_with("raised"))
+    throw MeasureError("raised " + printable(Words(answer, "raised").text()));
+}
+
 Timing read_timing(Words& answer, const Order& order) {
   Timing timing;
   if (answer.skip("raised")) {
@@ -111,6 +116,7 @@ std::string unframe(std::string_view frame, int number) {
 }
 
 Hello parse_hello(std::string_view answer) {
+  rethrow_raised(answer);
   Words hello(answer, "hello");
   // Braces evaluate in order.
   return Hello{hello.number<int>(), std::string(hello.next()), hello.next() == "exec",
@@ -129,9 +135,7 @@ Times parse_times(std::string_view answer, std::span<const Order> orders) {
 }
 
 std::string parse_value(std::string_view answer) {
-  if (answer.starts_with("raised")) {
-    throw MeasureError("raised " + printable(Words(answer, "raised").text()));
-  }
+  rethrow_raised(answer);
   return Words(answer, "value").text();
 }
 

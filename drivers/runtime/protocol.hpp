@@ -17,7 +17,7 @@
 //
 // where a TIMING is OBJECTS COLLECTIONS MARK... A new process first says
 //
-//   hello PID JIT exec|respawn BOOT_ID PID_NAMESPACE
+//   hello PID JIT exec|respawn BOOT_ID PID_NAMESPACE | raised HEX
 //
 // An answer is a line "@supercall N ANSWER ." on stdout, where N counts the process's answers, so
 // that other output, or half an answer, is never taken for one. The parsers throw MeasureError.

@@ -13,6 +13,9 @@ module Supercall
   COMMAND = File.exist?('/proc/self/cmdline') ? File.binread('/proc/self/cmdline').split("\0") : []
   JITS = RubyVM.constants.grep(/\A[A-Z]JIT\z/)
 
+  @sent = 0
+  at_exit { last_words($!) }
+
   class << self
     attr_accessor :teardown
 
@@ -32,7 +35,6 @@ module Supercall
     end
 
     def serve
-      @sent = 0
       @jit = jit
       answer "hello #{Process.pid} #{@jit} #{COMMAND.empty? ? 'respawn' : 'exec'} #{place}"
       while (request = STDIN.gets)
@@ -61,6 +63,11 @@ module Supercall
       ensure
         exit! 1 if $!
       end
+    end
+
+    # For an exception while the program loads.
+    def last_words(error)
+      answer raised(error) if @sent.zero? && error && !error.is_a?(SystemExit)
     end
 
     private
