@@ -1,0 +1,31 @@
+# frozen_string_literal: true
+
+# Evaluated in a warm worker. The block returns a JIT's counters; the result has a line "COUNT KEY"
+# for each that `calls` calls of a depth's loop move.
+#
+# A run with no calls is subtracted, which takes out entering the loop and reading the counters.
+# The median of three takes out what happens once, such as an interrupt or a compilation.
+def self.count_loop(depth, calls)
+  runner, receiver = LOOPS[depth]
+  readings = Array.new(7)
+  readings[at = 0] = yield
+  while at < 6
+    runner.call(receiver, (at % 2) * calls, 0)
+    readings[at += 1] = yield
+  end
+  readings.map! { |reading| flat_counters(reading) }
+  readings.last.keys.map do |key|
+    counts = [0, 2, 4].map { |from| readings[from + 2][key] - (2 * readings[from + 1][key]) + readings[from][key] }
+    counts.sort[1].positive? ? "#{counts.sort[1]} #{key.tr("\n", ' ')}\n" : ''
+  end.join
+end
+
+# YJIT keeps its calls by method in hashes of their own. A line of the generated program means
+# nothing to a reader and moves with the depths, so it is left out.
+def self.flat_counters(counters, prefix = '', flat = Hash.new(0))
+  counters.each do |key, value|
+    flat_counters(value, "#{key}_", flat) if value.is_a?(Hash)
+    flat[(prefix + key.to_s).b.sub(/@-:\d+\z/, '')] += value if value.is_a?(Integer)
+  end
+  flat
+end
