@@ -1,0 +1,229 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "drivers/process/capture.hpp"
+#include "drivers/process/files.hpp"
+#include "drivers/runtime/lineup.hpp"
+#include "drivers/trace/engines.hpp"
+#include "generators/chain.hpp"
+#include "generators/embedded.hpp"
+#include "generators/trace_programs.hpp"
+#include "results/compare/decision_logs.hpp"
+#include "results/model/input_error.hpp"
+#include "results/text/text.hpp"
+
+namespace supercall {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+constexpr const char* kChainFile = "chain.rb";
+constexpr std::size_t kMaxSentBytes = std::size_t{1} << 20;
+
+// How one JIT shows its decisions.
+struct JitLog {
+  std::string_view jit;
+  std::string_view needs_ruby;
+  // Each follows the flag that switches the JIT on, as in --zjit-dump-hir.
+  std::string_view options;
+  // An embedded file that the traced process requires first.
+  std::string_view prelude;
+  Decisions (*read)(std::string_view log, std::string_view only_file);
+};
+
+constexpr std::array kLogs{
+    JitLog{"yjit", "3.4", "-log -perf=codegen", "map_to_stderr.rb", yjit_decisions},
+    JitLog{"zjit", "3.5", "-dump-hir", "", zjit_decisions},
+    JitLog{"mjit", "2.6", "-verbose=1", "", mjit_decisions}};
+
+std::string ruby_array(const Words& words) {
+  std::string text = "[";
+  for (const std::string& word : words) text += ruby_string(word) + ", ";
+  return text + ']';
+}
+
+// The build's worker, which has no JIT on, runs each test through tracer.rb.
+class RubyTracer : public Tracer {
+ public:
+  RubyTracer(Runtime& plain, const Runtime& jitted, const JitLog& log, TraceSetting setting)
+      : log_(&log),
+        setting_(std::move(setting)),
+        launch_(plain.launch),
+        worker_(std::move(plain.lanes.front())),
+        flags_(jitted.launch.flags),
+        description_(fmt::format("{}: {}, {}", shell_join(jitted.executable.command),
+                                 jitted.executable.description, log.jit)) {
+    if (launch_.local) setting_.folder = setting_.local_folder();
+    for (const std::string_view option : words(log.options)) {
+      flags_.push_back(jitted.jit->switch_on(jitted.version).append(option));
+    }
+    WorkerOptions options = plain.options;
+    options.log.detail = [this](const std::string& /*label*/, std::string_view line) {
+      output_.append(line).append("\n");
+    };
+    worker_->reconfigure(launch_, options);
+  }
+
+  [[nodiscard]] std::string description() const override { return description_; }
+  [[nodiscard]] Words tiers() const override { return {std::string(log_->jit)}; }
+
+  void start(const Subject& subject) override {
+    is_chain_ = subject.is_chain();
+    // Without /proc, a worker does not know how it was started.
+    const std::string command =
+        fmt::format("COMMAND.empty? ? {} : [File.readlink('/proc/self/exe'), *COMMAND[1..-{}]]",
+                    ruby_array(launch_.command), launch_.flags.size() + 2);
+    // The test's process has the flags that the worker was given, but users' tests need RubyGems.
+    Words flags = flags_;
+    if (!is_chain_) std::erase(flags, "--disable-gems");
+    worker_->send(eval_request(fmt::format(
+        "{}\nTracer.new(flags: {}, prelude: {}, {}).run({}, {}, {})", embedded_ruby("tracer.rb"),
+        ruby_array(flags), ruby_string(log_->prelude.empty() ? "" : embedded_ruby(log_->prelude)),
+        test_of(subject), command, std::chrono::duration<double>(setting_.timeout).count(),
+        kMaxCapturedBytes)));
+  }
+
+  Trace finish() override {
+    const std::string value = parse_value(worker_->receive(setting_.timeout));
+    const std::vector<std::string_view> parts = split(value, '\0');
+    Trace trace{.folder = std::string(parts.at(1)), .log = std::exchange(output_, {})};
+    for (const std::string_view variable : split(parts.at(2), '\n')) {
+      if (!variable.empty()) trace.variables.emplace_back(variable);
+    }
+    trace.command.assign(parts.begin() + 3, parts.end());
+    std::optional<Ending> ending;
+    if (const auto how = words(parts.front()); how.size() == 3) {
+      ending = {parse_number<int>(how[1]).value_or(1), parse_number<int>(how[2]).value_or(0)};
+    }
+    trace.failure = run_failure(ending, parts.front() == "flood", trace.log, setting_);
+    if (!trace.failure.empty()) return trace;
+    trace.decisions = log_->read(trace.log, is_chain_ ? kChainFile : "");
+    if (std::ranges::all_of(trace.decisions, [](const auto& made) {
+          return made.first.category == "NotCompiled";
+        })) {
+      trace.failure = fmt::format(
+          "has nothing to compare: {} compiled no method; is one called as often as its call "
+          "threshold?{}",
+          log_->jit, log_tail(trace.log));
+    }
+    return trace;
+  }
+
+ private:
+  // Tracer.new's arguments that say what to run, and where.
+  [[nodiscard]] std::string test_of(const Subject& subject) const {
+    std::map<std::string, std::string> files;
+    std::string folder = setting_.folder;
+    if (is_chain_) {
+      files[kChainFile] = ruby_trace_program(*subject.shape, subject.depth);
+      folder.clear();
+    } else if (!launch_.local) {
+      files = files_named(subject.arguments);
+      if (!files.empty()) folder = setting_.local_folder();
+    }
+    std::string pairs;
+    for (const auto& [word, text] : files) {
+      pairs += fmt::format("{} => {}, ", ruby_string(word), ruby_string(text));
+    }
+    return fmt::format("arguments: {}, folder: {}, files: {{{}}}",
+                       ruby_array(is_chain_ ? Words{kChainFile} : subject.arguments),
+                       ruby_string(folder), pairs);
+  }
+
+  // Nothing is shared with an image or another machine, so these go with the request.
+  [[nodiscard]] std::map<std::string, std::string> files_named(const Words& arguments) const {
+    std::map<std::string, std::string> files;
+    std::map<std::string, std::string> by_name;
+    for (const std::string& word : arguments) {
+      const fs::path path = fs::path(expand_home(setting_.folder)) / word;
+      if (std::error_code ignored; !fs::is_regular_file(path, ignored)) continue;
+      if (const auto [first, is_new] = by_name.emplace(path.filename(), word);
+          first->second != word) {
+        throw InputError(fmt::format("--test: {} and {} would be copied to one name; rename one",
+                                     first->second, word));
+      }
+      files[word] = read_file(path, kMaxSentBytes);
+    }
+    return files;
+  }
+
+  const JitLog* log_;
+  TraceSetting setting_;
+  Launch launch_;
+  // The worker writes to this until it is gone.
+  std::string output_;
+  std::unique_ptr<Worker> worker_;
+  Words flags_;
+  std::string description_;
+  bool is_chain_ = false;
+};
+
+MeasureError build_error(std::size_t side, std::string_view problem) {
+  return MeasureError{fmt::format("build {}: {}", kSides.at(side), problem)};
+}
+
+// The JIT of each build.
+Words choose_jits(const std::array<Spec, 2>& builds, const std::string& jit, LineupRequest request,
+                  const Log& log) {
+  Words asked{jit_asked_for(builds[0].command), jit_asked_for(builds[1].command)};
+  if (!jit.empty()) {
+    for (const std::string& other : asked) {
+      if (find_jit(other) != nullptr && other != jit) {
+        throw InputError(fmt::format("--jit is {}, but a build's options are {}'s", jit, other));
+      }
+    }
+    return {jit, jit};
+  }
+  // Only the Ruby itself knows what --jit means, or what a wrapper switches on.
+  if (std::ranges::count(asked, "jit") > 0 || std::ranges::count(asked, "") == 2) {
+    request.executables.assign(builds.begin(), builds.end());
+    const Lineup lineup = line_up(request, log);
+    for (std::size_t side = 0; side < asked.size(); ++side) {
+      const Runtime& runtime = lineup.runtimes[side];
+      if (!runtime.failure.empty()) throw build_error(side, runtime.failure);
+      asked[side] = runtime.jit != nullptr ? runtime.jit->name : "";
+    }
+  }
+  if (asked[0].empty()) asked[0] = asked[1];
+  if (asked[1].empty()) asked[1] = asked[0];
+  if (asked[0].empty()) throw InputError("no JIT is on in either build; name one with --jit");
+  return asked;
+}
+
+}  // namespace
+
+Tracers ruby_tracers(const std::array<Spec, 2>& builds, const std::string& jit,
+                     const std::string& container_engine, const TraceSetting& setting,
+                     const Log& log) {
+  LineupRequest request{.engine = container_engine, .timeout = std::chrono::seconds(60)};
+  const Words jits = choose_jits(builds, jit, request, log);
+  request.builds.assign(builds.begin(), builds.end());
+  request.jits = jits;
+  Lineup lineup = line_up(request, log);
+  Tracers tracers;
+  for (std::size_t side = 0; side < tracers.size(); ++side) {
+    // Each build gives its interpreter, then the JITs asked for.
+    Runtime& plain = lineup.runtimes[side * (1 + jits.size())];
+    const Runtime& jitted = lineup.runtimes[(side * (1 + jits.size())) + 1 + side];
+    if (!jitted.failure.empty()) throw build_error(side, jitted.failure);
+    const auto* its_log = std::ranges::find(kLogs, jits[side], &JitLog::jit);
+    if (its_log == kLogs.end()) {
+      throw build_error(side, fmt::format("cannot trace: {} logs no decisions", jits[side]));
+    }
+    if (!version_at_least(jitted.version, its_log->needs_ruby)) {
+      throw build_error(
+          side, fmt::format("cannot trace: {} logs its decisions from Ruby {} on, and this is {}",
+                            jits[side], its_log->needs_ruby, jitted.version));
+    }
+    tracers.at(side) = std::make_unique<RubyTracer>(plain, jitted, *its_log, setting);
+  }
+  return tracers;
+}
+
+}  // namespace supercall
