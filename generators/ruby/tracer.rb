@@ -137,7 +137,7 @@ class Keeper
 
   def remove_maps(pid)
     Dir['/tmp/perf-*.map'].each do |map|
-      File.delete(map) if map == "/tmp/perf-#{pid}.map" || File.readlink(map).start_with?(File.realpath(@scratch))
+      File.delete(map) if map == "/tmp/perf-#{pid}.map" || File.readlink(map).include?(File.basename(@scratch))
     rescue SystemCallError
       next # somebody else's
     end
