@@ -90,7 +90,13 @@ class RubyTracer : public Tracer {
   }
 
   Trace finish() override {
-    const std::string value = parse_value(worker_->receive(setting_.timeout));
+    std::string value;
+    try {
+      value = parse_value(worker_->receive(setting_.timeout));
+    } catch (const MeasureError& error) {
+      return {.log = std::move(output_),
+              .failure = fmt::format("could not run the test: its Ruby {}", error.what())};
+    }
     const std::vector<std::string_view> parts = split(value, '\0');
     Trace trace{.folder = std::string(parts.at(1)), .log = std::exchange(output_, {})};
     for (const std::string_view variable : split(parts.at(2), '\n')) {

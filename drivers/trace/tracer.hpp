@@ -38,7 +38,7 @@ class Tracer {
   [[nodiscard]] virtual std::string description() const = 0;
   // The tiers that it is known to have.
   [[nodiscard]] virtual std::vector<std::string> tiers() const = 0;
-  // Does not wait. Both throw MeasureError if the build cannot be run at all.
+  // Does not wait. Throws MeasureError if the build cannot be run at all.
   virtual void start(const Subject& subject) = 0;
   virtual Trace finish() = 0;
 };

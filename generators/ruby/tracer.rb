@@ -49,11 +49,13 @@ class Tracer
     @arguments = @arguments.map { |word| @files.key?(word) ? "./#{File.basename(word)}" : word }
   end
 
-  # A bare image has none, and YJIT insists on it.
+  # A bare image has none, and YJIT insists on it. Process 1 has a container to itself, whose root
+  # folder Podman makes read-only.
   def make_tmp
+    return if Process.pid != 1 || File.exist?('/tmp')
+
+    File.chmod(0o755, '/')
     Dir.mkdir('/tmp')
-  rescue SystemCallError
-    nil
   end
 
   def files_in_place?

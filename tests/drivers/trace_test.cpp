@@ -81,7 +81,9 @@ TEST_CASE("trace finds what MJIT compiles and inlines") {
       "def one; 1; end\ndef two; one; end\ndef rare; end\n20.times { two }\n6.times { rare }\n");
   const Result result = trace(ruby + " --mjit-min-calls=10", ruby + " --mjit-min-calls=5",
                               {"--test", "--disable-gems " + test, "-v"});
-  CHECK_THAT(changes(result), Has("Compiled mjit added rare@t.rb:3") && !Has("two@"));
+  CHECK_THAT(changes(result), Has("Compiled mjit added block in <main>@t.rb:5") &&
+                                  Has("Inlined mjit added block in <main>@t.rb:5: rare@t.rb:3") &&
+                                  !Has("two@"));
   CHECK_THAT(result.err, Has("JIT inline: one@"));
 }
 
@@ -145,6 +147,8 @@ TEST_CASE("trace leaves no perf map or file behind however it ends") {
     File.write('draft', "#{$$} #{child}")
     File.rename('draft', 'pids')
     sleep if ARGV[0] != '0')");
+  // Boost 1.81 would take an event left by the last child for this one's end, and block on it.
+  wait_until([] { return false; }, Clock::now() + 50ms);
   const Child driver(
       supercall_command({"trace", "-a", ruby, "-b", ruby, "--jit", "yjit", "--cwd",
                          scratch.folder(), "--test", "t.rb " + std::to_string(signal)},
