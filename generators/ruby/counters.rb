@@ -13,11 +13,19 @@ def self.count_loop(depth, calls)
     runner.call(receiver, (at % 2) * calls, 0)
     readings[at += 1] = yield
   end
-  readings.map! { |reading| flat_counters(reading) }
+  counter_lines(readings.map { |reading| flat_counters(reading) })
+end
+
+def self.counter_lines(readings)
   readings.last.keys.map do |key|
-    counts = [0, 2, 4].map { |from| readings[from + 2][key] - (2 * readings[from + 1][key]) + readings[from][key] }
-    counts.sort[1].positive? ? "#{counts.sort[1]} #{key.tr("\n", ' ')}\n" : ''
+    count = loop_share(readings.map { |reading| reading[key] })
+    "#{count} #{key.tr("\n", ' ')}\n" if count.positive?
   end.join
+end
+
+def self.loop_share(totals)
+  steps = totals.each_cons(2).map { |before, after| after - before }
+  steps.each_slice(2).map { |empty, calling| calling - empty }.sort[1]
 end
 
 # YJIT keeps its calls by method in hashes of their own. A line of the generated program means

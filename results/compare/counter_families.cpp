@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "results/text/text.hpp"
@@ -79,18 +79,22 @@ constexpr std::string_view kSummaryCounters = R"(
 
   rjit_insns_count ratio_in_rjit)";
 
-std::unordered_set<std::string_view> set_of(std::string_view names) {
-  const std::vector<std::string_view> all = words(names);
-  return {all.begin(), all.end()};
+const std::unordered_map<std::string_view, const CounterFamily*>& standard_counters() {
+  static const auto families = [] {
+    std::unordered_map<std::string_view, const CounterFamily*> all;
+    for (const std::string_view key : words(kSendCounters)) all[key] = &kFamilies.at(0);
+    for (const std::string_view key : words(kSummaryCounters)) all[key] = &kFamilies.at(1);
+    return all;
+  }();
+  return families;
 }
 
 }  // namespace
 
+bool is_standard_counter(std::string_view key) { return standard_counters().contains(key); }
+
 const CounterFamily& family_of(std::string_view jit, std::string_view key) {
-  static const auto sends = set_of(kSendCounters);
-  static const auto summary = set_of(kSummaryCounters);
-  if (sends.contains(key)) return kFamilies[0];
-  if (summary.contains(key)) return kFamilies[1];
+  if (is_standard_counter(key)) return *standard_counters().at(key);
   return *std::find_if(kFamilies.begin() + 2, kFamilies.end() - 1, [&](const CounterFamily& it) {
     return key.starts_with(it.prefix) && it.jits.find(jit) != std::string_view::npos;
   });

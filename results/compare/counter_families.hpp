@@ -34,6 +34,9 @@ struct CounterFamily {
 constexpr std::string_view kSendFamily = "sends";
 constexpr std::string_view kSummaryFamily = "summary";
 
+// Whether it is a send or a summary counter. A Ruby that has one reports it even when it is 0.
+bool is_standard_counter(std::string_view key);
+
 const CounterFamily& family_of(std::string_view jit, std::string_view key);
 CounterUnit unit_of(const CounterFamily& family, std::string_view key);
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "results/compare/diff_tables.hpp"
@@ -80,6 +81,26 @@ void remark_on_builds(Remarks& remarks, const Survey& survey, const Entrant& ent
   }
 }
 
+// Versions of a JIT differ in what they count, which must not pass for a change in behaviour.
+void remark_on_absent_counters(Remarks& remarks, const Survey& survey, const Entrant& entrant,
+                               const std::vector<std::size_t>& builds) {
+  std::set<std::string_view> counted;
+  for (const std::size_t build : builds) {
+    for (const auto& [key, value] : entrant.outcomes.at(build).counters) {
+      if (value != 0.0 && is_standard_counter(key)) counted.insert(key);
+    }
+  }
+  for (const std::size_t build : builds) {
+    const Outcome& outcome = entrant.outcomes.at(build);
+    std::set<std::string_view> absent = counted;
+    std::erase_if(absent, [&](std::string_view key) { return outcome.counters.contains(key); });
+    if (absent.empty() || outcome.stats_off) continue;
+    remarks.add(fmt::format("{} does not report {}, which may not be 0", survey.builds[build].name,
+                            fmt::join(absent, ", ")),
+                entrant);
+  }
+}
+
 void remark_on_counters(Remarks& remarks, const Survey& survey, const Entrant& entrant,
                         const CounterFilter& filter) {
   const std::vector<std::vector<std::size_t>> groups = counter_groups(survey, entrant);
@@ -97,6 +118,8 @@ void remark_on_counters(Remarks& remarks, const Survey& survey, const Entrant& e
                               baseline.jit, filter.with_lone_builds ? "" : " (--all lists them)"),
                   entrant);
     }
+    // A record leaves out what is 0.
+    if (survey.records.empty()) remark_on_absent_counters(remarks, survey, entrant, builds);
     for (const std::size_t build : builds) {
       const std::size_t iterations = entrant.outcomes.at(build).iterations;
       if (iterations == baseline.iterations) continue;

@@ -41,7 +41,7 @@ void read_counters(Outcome& outcome, const json::object& stats, const std::strin
   for (const auto& [key, value] : stats) {
     const std::optional<double> figure = figure_of(value);
     // Most counters are 0, and leaving them out makes all that follows several times faster.
-    if (figure == 0.0 && !keep_zeros && !key.starts_with("ratio_in_")) continue;
+    if (figure == 0.0 && !keep_zeros && !is_standard_counter(key)) continue;
     if (value.is_object() && prefix.empty()) {
       read_counters(outcome, value.get_object(), std::string(key) + '_', keep_zeros);
     } else if (key != "all_stats") {
