@@ -3,8 +3,9 @@ target_compile_options(warnings INTERFACE -Wall -Wextra -Wconversion -Wshadow
                        # Designated initialisers leave members at their defaults on purpose.
                        -Wno-missing-field-initializers $<$<BOOL:${SUPERCALL_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 raises this falsely inside std::string's operator+ (its bug 105329).
-  target_compile_options(warnings INTERFACE -Wno-restrict)
+  # GCC 12 raises this falsely inside std::string's operator+ (its bug 105329). The second
+  # flag is for clang-tidy, which reads these and does not know the first.
+  target_compile_options(warnings INTERFACE -Wno-restrict -Wno-unknown-warning-option)
 endif()
 
 # A library of every source in the folder `room`. Its include path holds that folder alone, so a

@@ -63,7 +63,7 @@ std::string shorten(std::string_view text, std::size_t width) {
   std::string whole = printable(text);
   const std::size_t full = display_width(whole);
   if (full <= width) return whole;
-  const std::size_t end_width = width / 2 - 1;
+  const std::size_t end_width = (width / 2) - 1;
   return whole.substr(0, fitting_start(whole, width / 2)) + "…" +
          whole.substr(fitting_start(whole, full - end_width + 1));
 }
