@@ -121,7 +121,10 @@ std::vector<Job> jobs_in(const YAML::Node& root, const std::string& file) {
 
 std::vector<Job> parse_jobs(const std::string& yaml, const std::string& file) {
   try {
-    return jobs_in(YAML::Load(yaml), file);
+    std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.size() > 1) refuse(documents[1], "a file may hold only one YAML document");
+    return jobs_in(documents.empty() ? YAML::Node() : documents.front(), file);
   } catch (const YAML::Exception& error) {
     throw JobFileError(
         fmt::format("{}: line {}: {}", file, std::max(error.mark.line, 0) + 1, error.msg));

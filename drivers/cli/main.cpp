@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <exception>
 
@@ -24,8 +27,13 @@ int fail(const std::exception& error, int status) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  // A closed pipe, ours or a worker's, is an error to handle like any other.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // A closed pipe, ours or a worker's, and a file over its limit are errors like any other.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  // If stdin, stdout or stderr is closed, a worker's pipe must not take its number.
+  while (::fcntl(STDIN_FILENO, F_GETFD) < 0 || ::fcntl(STDOUT_FILENO, F_GETFD) < 0 ||
+         ::fcntl(STDERR_FILENO, F_GETFD) < 0) {
+    if (::open("/dev/null", O_RDONLY) < 0) return kExitUnmeasured;
+  }
   try {
     std::vector<Subcommand> subcommands{
         run_command(),

@@ -70,6 +70,7 @@ int run(RunOptions& options) {
   const Analysis analysis(record);
   options.outputs.write(analysis);
   if (signal != 0) throw Interrupted(signal);
+  if (analysis.gate > Gate::clear) std::ranges::for_each(gate_notes(analysis), complain);
   return exit_status(analysis);
 }
 

@@ -45,16 +45,14 @@ Environment changes_needed(Facts variables, const std::vector<std::string>& comm
 
 std::string debug_option(Facts& facts) {
   std::string found;
-  std::string_view optimisation;
   for (std::string_view word : words(facts["build_options"])) {
     word = word.substr(0, word.find_last_not_of('\'') + 1);
     word.remove_prefix(std::min(word.size(), word.find('-')));
-    if (word.starts_with("-O")) optimisation = word;
+    if (word == "-O0" || word == "-Og") found = word;
     const bool checks = word.starts_with("-DRUBY_DEBUG") || word.starts_with("-DVM_CHECK_MODE") ||
                         word.starts_with("-DRGENGC_CHECK_MODE") || word.starts_with("-fsanitize=");
     if (checks && !word.ends_with("=0") && !word.starts_with("-DRUBY_DEBUG_ENV")) found = word;
   }
-  if (optimisation == "-O0" || optimisation == "-Og") found = optimisation;
   for (const std::string_view build : words(facts["jit_builds"])) {
     if (build == "dev" || build == "stats" || build == "dev_nodebug") {
       found = "a JIT configured as " + std::string(build);

@@ -60,15 +60,24 @@ class Words {
   std::size_t at_ = 0;
 };
 
+// An exception's further lines are indented under its first.
+std::string raised(std::string_view exception) {
+  std::string text;
+  for (const std::string_view line : split(trim(exception), '\n')) {
+    text += (text.empty() ? "raised " : "\n    ") + printable(line);
+  }
+  return text;
+}
+
 void rethrow_raised(std::string_view answer) {
   if (answer.starts_with("raised"))
-    throw MeasureError("raised " + printable(Words(answer, "raised").text()));
+    throw MeasureError(raised(Words(answer, "raised").text()));
 }
 
 Timing read_timing(Words& answer, const Order& order) {
   Timing timing;
   if (answer.skip("raised")) {
-    timing.raised = "raised " + printable(answer.text());
+    timing.raised = raised(answer.text());
     return timing;
   }
   timing.objects = answer.number();

@@ -21,7 +21,7 @@ folders = compiler.include?('/') ? [''] : ENV.fetch('PATH', '').split(':')
   jits: Supercall::JITS.reject { |name| config["#{name}_SUPPORT"] == 'no' }.join(' ').downcase,
   arguments: Supercall::COMMAND[1..-2].to_a.join("\n"),
   missing_compiler: folders.any? { |dir| File.executable?(File.join(dir, compiler)) } ? '' : compiler,
-  build_options: config.values_at('optflags', 'cflags', 'cppflags', 'CPPFLAGS', 'configure_args').join(' '),
+  build_options: config.values_at('optflags', 'CFLAGS', 'cppflags', 'CPPFLAGS', 'configure_args').join(' '),
   jit_builds: config.values_at('YJIT_SUPPORT', 'ZJIT_SUPPORT', 'RJIT_SUPPORT').join(' '),
   environment: ENV.select { |name, _| name =~ /\A(RUBYOPT|RUBY_.JIT_ENABLE|SUPERCALL)\z/ }
                   .map { |pair| pair.join('=') }.join("\n"),

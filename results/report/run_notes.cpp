@@ -176,7 +176,7 @@ std::vector<std::string> run_notes(const Analysis& analysis) {
   for (std::size_t at = 0; at < record.executables.size(); ++at) {
     if (const std::optional<double> change = drift(analysis, at)) {
       notes.push_back(fmt::format(
-          "{} was unsteady: its costs {} {:.0f}% from the first half of the run to the second. "
+          "{} was unsteady: its costs {} {:.0f}% from the start of the run to its end. "
           "Ratios come from pairs, so what slowed both sides alike is not in them.",
           record.executables[at].name, *change > 0 ? "rose" : "fell", std::abs(*change) * 100));
     }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kLarge = 0.05;
 constexpr double kSure = 0.01;
-constexpr std::size_t kMinPerHalf = 3;
+constexpr std::size_t kMinPerEnd = 4;
 
 }  // namespace
 
@@ -24,13 +24,13 @@ std::optional<double> drift(const Analysis& analysis, std::size_t executable) {
       }
     }
   }
-  if (offsets.size() < 2 * kMinPerHalf) return std::nullopt;
-  std::vector<double> early;
-  std::vector<double> late;
-  for (const auto& [pair, values] : offsets) {
-    (2 * early.size() < offsets.size() ? early : late).push_back(median(values));
-  }
-  const Location change = difference(robust_mean(late), robust_mean(early));
+  if (offsets.size() < 2 * kMinPerEnd) return std::nullopt;
+  std::vector<double> series;
+  series.reserve(offsets.size());
+  for (const auto& [pair, values] : offsets) series.push_back(median(values));
+  const std::ptrdiff_t end = std::max(std::ptrdiff_t{kMinPerEnd}, std::ssize(series) / 4);
+  const Location change = difference(robust_mean({series.end() - end, series.end()}),
+                                     robust_mean({series.begin(), series.begin() + end}));
   if (std::abs(change.centre) < std::max(std::log1p(kLarge), margin(change, kSure))) {
     return std::nullopt;
   }

@@ -5,20 +5,13 @@
 #include "results/text/text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/engine.hpp"
+#include "tests/support/faults.hpp"
 #include "tests/support/parts.hpp"
 
 namespace supercall::testing {
 namespace {
 
 using namespace std::chrono_literals;
-
-bool eventually(const std::function<bool()>& holds) {
-  for (const auto deadline = Clock::now() + 30s; Clock::now() < deadline;) {
-    if (holds()) return true;
-    wait_until([] { return false; }, Clock::now() + 100ms);
-  }
-  return false;
-}
 
 void measures_in_an_image(const Engine& engine, const std::string& name) {
   const Scratch scratch;

@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bench/experiments/sweeps.hpp"
+#include "drivers/cli/values.hpp"
+#include "generators/chain.hpp"
+#include "results/stats/location.hpp"
+#include "results/text/text.hpp"
+#include "results/text/units.hpp"
+
+namespace supercall::bench {
+namespace {
+
+// The cells' departures from what they should be.
+class Errors {
+ public:
+  void add(const std::string& cell, double got, double right) { errors_.emplace_back(std::abs((got / right) - 1), cell); }
+
+  void add(const Costs& got, const Costs& right, const std::string& shape = "") {
+    for (const auto& [mode, by_depth] : right) {
+      for (const auto& [depth, ns] : by_depth) add(fmt::format("{} {} {}", shape, mode, depth), got.at(mode).at(depth), ns);
+    }
+  }
+
+  std::vector<Field> row(const std::string& label) {
+    std::ranges::sort(errors_, std::greater{});
+    std::string beyond;
+    for (const auto& [error, cell] : errors_) {
+      if (error > 0.05) beyond += fmt::format("{}{} {}", beyond.empty() ? "" : ", ", trim(cell), percent(error));
+    }
+    const double middle = errors_[errors_.size() / 2].first;
+    return {{label}, {std::to_string(errors_.size())}, {percent(middle)}, {percent(errors_.front().first)},
+            target_field(beyond.empty() && middle <= 0.02), {beyond}};
+  }
+
+  static Table table() {
+    return {.columns = {{"comparison", true}, {"cells"}, {"median"}, {"worst"}, {"2% and 5%"}, {"beyond 5%", true}}};
+  }
+
+ private:
+  std::vector<std::pair<double, std::string>> errors_;
+};
+
+Costs sweep(Arguments arguments) { return costs_in(timed(run_on_ruby(std::move(arguments))).result); }
+
+Document accuracy() {
+  const std::string list = "3,5..50:5";
+  const std::vector<int> depths = parse_depths(list);
+  std::vector<Costs> references;
+  std::vector<Costs> sweeps;
+  std::vector<Costs> singles;
+  for (int pass = 0; pass < 12; ++pass) {
+    references.push_back(reference_pass({"nojit", "yjit", "zjit"}, depths));
+    if (pass % 3 != 1) continue;
+    sweeps.push_back(sweep({"--depths", "0," + list}));
+    sweeps.back()["nojit"].erase(0);
+    Costs& alone = singles.emplace_back();
+    for (const int depth : depths) {
+      for (auto& [mode, costs] : sweep({"--depths", std::to_string(depth)})) alone[mode].merge(costs);
+    }
+  }
+  Table table = Errors::table();
+  const auto compare = [&](const std::string& label, const std::vector<Costs>& got, const std::vector<Costs>& right) {
+    Errors errors;
+    errors.add(typical(got), typical(right));
+    table.rows.push_back(errors.row(label));
+  };
+  compare("the sweep against the reference", sweeps, references);
+  compare("each depth alone against the reference", singles, references);
+  compare("the sweep against each depth alone", sweeps, singles);
+  return {.tables = {table}};
+}
+
+// The mean of one long loop, with all of its collections, in the exported script's program.
+double long_loop(const Shape& shape, int depth, const std::string& mode, double ns_guess) {
+  const std::string program = fmt::format(R"({}receiver = {}
+{}def seconds(*arguments)
+  start = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+  method(:measure).call(*arguments)
+  Process.clock_gettime(Process::CLOCK_MONOTONIC) - start
+end
+n = {}
+50.times {{ seconds(receiver, 12, 2) }}
+seconds(receiver, n / 5, 0)
+puts (seconds(receiver, n, 0) - seconds(receiver, 0, n)) * 1e9 / n)",
+      chain_definitions(shape, depth), chain_receiver(shape, depth), loop_method(shape, depth, "measure"),
+      std::llround(40e6 / ns_guess));
+  Arguments command = ruby_in(mode);
+  command.insert(command.end(), {"--disable-gems", "-"});
+  return std::stod(timed({command}, program).result.out);
+}
+
+Document independence() {
+  constexpr int kDepth = 20;
+  Errors against_alone;
+  Errors against_long;
+  Errors allocating;
+  for (const Shape& shape : catalogue()) {
+    const std::string name(shape.name);
+    const testing::Result swept = timed(run_on_ruby({"--shape", name, "--max-time", "4s"})).result;
+    const Costs alone = sweep({"--shape", name, "--depths", std::to_string(kDepth), "--max-time", "2s"});
+    against_alone.add(costs_in(swept), alone, name);
+    for (const auto& [mode, by_depth] : costs_in(swept)) {
+      const double ns = by_depth.at(kDepth);
+      std::vector<double> loops(5);
+      std::ranges::generate(loops, [&, its = mode] { return long_loop(shape, kDepth, its, ns); });
+      const bool allocates = testing::number(swept.cell(mode, std::to_string(kDepth)), "objects_per_call") > 0.5;
+      (allocates ? allocating : against_long).add(name + ' ' + mode, ns, median(loops));
+    }
+  }
+  Table table = Errors::table();
+  table.title = "every shape at depth 20, measured in a sweep";
+  table.rows = {against_alone.row("against that depth alone"), against_long.row("against a long loop"),
+                allocating.row("the same, allocating shapes")};
+  return {.tables = {table}};
+}
+
+Document whole_catalogue() {
+  const Timed run = timed(run_on_ruby({"--shape", "all"}));
+  double cells = 0;
+  double ok = 0;
+  for (const testing::CsvRow& row : run.result.csv()) {
+    if (row.at("depth") == "0") continue;
+    ++cells;
+    ok += row.at("status") == "ok" ? 1 : 0;
+  }
+  return {.tables = {{.columns = {{"the whole catalogue", true}, {"measured"}, {"target"}, {}},
+                      .rows = {{{"wall time"}, {format_nanoseconds(run.seconds * 1e9)}, {"61 s"}, target_field(run.seconds < 61)},
+                               {{"ok cells from depth 5 on"}, {percent(ok / cells)}, {"90%"}, target_field(ok >= 0.9 * cells)}}}}};
+}
+
+const Experiment kAccuracy("accuracy", "the bare chain against the independent reference", accuracy);
+const Experiment kIndependence("independence", "every shape in a sweep, alone, and in a long loop", independence);
+const Experiment kCatalogue("catalogue", "the whole catalogue at default settings", whole_catalogue);
+
+}  // namespace
+}  // namespace supercall::bench

@@ -1,0 +1,92 @@
+#include "tests/support/catch.hpp"
+#include "tests/support/cli.hpp"
+#include "tests/support/parts.hpp"
+
+namespace supercall::testing {
+namespace {
+
+TEST_CASE("users' jobs run in compiled code with their prelude's variables") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  scratch.write("helper.rb", "def twice(x) = x + x");
+  const std::string file = scratch.write("jobs.yml", R"(
+prelude: |
+  require_relative 'helper'
+  count = 0
+  bump = -> { count += 1 }
+  @top = self
+benchmark:
+  - name: größe
+    script: twice(twice(twice(twice(count))))
+  - name: scope
+    script: before = count; bump.call; raise unless count == before + 1 && @top.equal?(self)
+    teardown: File.write(File.join(__dir__, 'torn'), [self, before.class].join(' '))
+  - name: prints
+    script: print 'times 9 '
+  - name: library
+    prelude: require 'json'; require 'minitest'
+    script: JSON.generate([1])
+  - name: raises
+    script: raise 'boom'
+  - name: exits
+    script: exit
+  - name: bad prelude
+    prelude: require 'no_such_gem'
+    script: '1'
+  - name: bad syntax
+    script: 1 +* ]
+  - name: future
+    script: '1'
+    required_ruby_version: 99.0
+)");
+  const Result result = quick_run({"--ruby", ruby, "--jit", "yjit", "--file", file});
+  INFO(result.err);
+  CHECK(result.status == 125);
+  CHECK(number(result.cell("yjit", "größe"), "ratio") > 2);
+  for (const char* job : {"scope", "prints", "library"})
+    CHECK(result.cell("yjit", job)["status"] == "ok");
+  for (const char* job : {"raises", "exits", "bad prelude", "bad syntax"}) {
+    CHECK(result.cell("nojit", job)["status"] == "failed");
+  }
+  CHECK(result.cell("yjit", "future")["status"] == "unsupported");
+  CHECK_THAT(result.err, Has("RuntimeError: boom") && Has("no_such_gem") && Has("SyntaxError"));
+  CHECK(scratch.read("torn") == "main Integer");
+}
+
+TEST_CASE("a slow job is measured and its temporary files go") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const std::string file = scratch.write(
+      "slow.yml", "prelude: require 'tempfile'; file = Tempfile.new\nbenchmark: {nap: sleep 0.03}");
+  const Result result =
+      quick_run({"--ruby", ruby, "--jit", "yjit", "--file", file}, {{"TMPDIR", scratch.folder()}});
+  INFO(result.out << result.err);
+  REQUIRE(result.status == 0);
+  CHECK(number(result.cell("yjit", "nap"), "ns_per_call") > 29e6);
+  CHECK(number(result.cell("yjit", "nap"), "ratio") == Approx(1).epsilon(0.3));
+  CHECK(scratch.list() == std::vector<std::string>{"slow.yml"});
+}
+
+TEST_CASE("a prelude that switches a JIT on cannot pass for the interpreter") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const Result result = quick_run(
+      {"-e", "a::" + ruby, "--file",
+       scratch.write("jit.yml", "prelude: RubyVM::YJIT.enable\nbenchmark: {job: 1.to_s}")});
+  CHECK(result.status == 125);
+  CHECK_THAT(result.err, Has("has yjit on"));
+}
+
+TEST_CASE("a loop that leaves compiled code is noted") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  // No JIT compiles a class body's instruction.
+  const Result result =
+      quick_run({"--ruby", ruby, "--jit", "yjit", "-o", scratch.path("run.md"), "--file",
+                 scratch.write("exit.yml", "benchmark: {reopen: class Object; end}")});
+  REQUIRE(result.status == 0);
+  CHECK_THAT(scratch.read("run.md"), Has("leaves compiled code"));
+}
+
+}  // namespace
+}  // namespace supercall::testing

@@ -1,0 +1,134 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "drivers/runtime/jit.hpp"
+#include "generators/chain.hpp"
+#include "generators/workload.hpp"
+#include "results/text/text.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/cli.hpp"
+#include "tests/support/parts.hpp"
+
+namespace supercall::testing {
+namespace {
+
+// For each receiver: the chain's methods that were entered, how many of them differ, how deeply
+// they were nested, the arguments that the last one got, and the result.
+constexpr std::string_view kObserver = R"ruby(
+def observe
+  entered = []
+  nesting = deepest = 0
+  arguments = nil
+  trace = TracePoint.new(:call, :return) do |event|
+    next unless event.method_id =~ /\A(foo|initialize|itself)/
+    next nesting -= 1 if event.event == :return
+    entered << [event.defined_class, event.lineno]
+    deepest = [deepest, nesting += 1].max
+    scope = event.binding
+    arguments = (%i[x y args opts] & scope.local_variables).map { |name| scope.local_variable_get(name) }
+  end
+  result = nil
+  trace.enable { result = yield }
+  values = arguments.to_a.flat_map { |value| value.is_a?(Hash) ? value.values : value }
+  "#{entered.size} #{entered.uniq.size} #{deepest} [#{values.join(',')}] #{result == 1 ? 1 : result.class}"
+end
+)ruby";
+
+std::string expected(const Shape& shape, int depth) {
+  const std::set<std::string_view> with_arguments{"explicit", "optional", "splat", "kwargs", "kwsplat", "forward"};
+  const int methods = depth + (shape.name == "cfunc" || shape.name == "attr" ? 0 : 1);
+  const bool returns_object = shape.name == "cfunc" || shape.name == "initialize";
+  return fmt::format("{0} {0} {0} [{1}] {2}\n", methods, with_arguments.contains(shape.name) ? "2,1" : "",
+                     returns_object ? fmt::format("C{}", depth) : "1");
+}
+
+TEST_CASE("every shape passes through exactly N levels with its arguments and result") {
+  const std::string version = GENERATE("2.5", "3.1", "3.4", "4.0");
+  NEEDS_RUBY(ruby, version);
+  for (const Shape& shape : catalogue()) {
+    if (!version_at_least(version, shape.needs_ruby)) continue;
+    for (const int depth : {0, 1, 7}) {
+      std::string program = fmt::format("{}{}receiver = {}\n", kObserver, chain_definitions(shape, depth),
+                                        chain_receiver(shape, depth));
+      std::string wanted;
+      for (int turn = 0; turn < shape.receivers; ++turn) {
+        program += fmt::format("puts observe {{ {} }}\n", chain_call(shape, depth, std::to_string(turn)));
+        wanted += expected(shape, depth);
+      }
+      const Result result = run_command({{ruby, "--disable-gems", "-"}}, program);
+      INFO(version << ' ' << shape.name << ' ' << depth << '\n' << result.err);
+      CHECK(result.out == wanted);
+    }
+  }
+}
+
+TEST_CASE("the catalogue has every form once") {
+  std::set<std::string_view> names;
+  for (const Shape& shape : catalogue()) names.insert(shape.name);
+  CHECK(names.size() == 25);
+  CHECK(names.size() == catalogue().size());
+  CHECK(closest_shape("kwarg").name == "kwargs");
+  CHECK(closest_shape("define_method").name == "define-method");
+  CHECK(cli({"shapes", "--format", "csv"}).csv().size() == 25);
+}
+
+TEST_CASE("an exported script times itself") {
+  NEEDS_RUBY(ruby, "4.0");
+  for (const char* shape : {"zsuper", "refinement", "polymorphic"}) {
+    const Result script = cli({"generate", "--shape", shape, "--depth", "4"});
+    const Result timed = run_command({{ruby, "--yjit", "-"}}, script.out);
+    INFO(shape << timed.err);
+    CHECK(parse_number<double>(words(split(timed.out, '\n').at(1)).front()).value_or(0) > 1);
+    CHECK_THAT(timed.out, Has("ns per call"));
+  }
+}
+
+TEST_CASE("every shape's benchmark-driver export is a job that runs") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  Arguments arguments{"-e", ruby + " --disable-gems"};
+  for (const Shape& shape : catalogue()) {
+    const std::string name(shape.name);
+    arguments.emplace_back("--file");
+    arguments.push_back(scratch.write(name + ".yml", cli({"generate", "--shape", name, "--as", "benchmark-driver"}).out));
+  }
+  const Result result = quick_run(arguments);
+  INFO(result.err);
+  CHECK(result.status == 0);
+  CHECK(result.csv().size() == catalogue().size());
+}
+
+TEST_CASE("the worker export is what run sends") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const std::string spy = scratch.script("spy", fmt::format("tee {}.$$ | {} \"$@\"", scratch.path("sent"), ruby));
+  REQUIRE(quick_run({"--shape", "block", "--depths", "3", "-e", spy}).status == 0);
+  const std::string exported = cli({"generate", "--shape", "block", "--depth", "3", "--as", "worker"}).out;
+  CHECK(exported.ends_with("\n__END__\n"));
+  CHECK(scratch.read(scratch.list().front()).find(exported) != std::string::npos);
+}
+
+TEST_CASE("batches hold each depth once and stay small") {
+  std::vector<int> depths(501);
+  for (std::size_t at = 0; at < depths.size(); ++at) depths[at] = static_cast<int>(at) * 20;
+  for (const char* name : {"zsuper", "direct"}) {
+    std::vector<int> all;
+    for (const std::vector<int>& batch : batches(Workload::of(*find_shape(name)), depths)) {
+      CHECK(batch.size() <= 64);
+      if (batch.back() > 5000) CHECK(batch.size() == 1);
+      all.insert(all.end(), batch.begin(), batch.end());
+    }
+    CHECK(all == depths);
+  }
+}
+
+TEST_CASE("any bytes survive as a Ruby string") {
+  NEEDS_RUBY(ruby, "4.0");
+  const std::string text = "a\"#{exit}\\\n\xff\x01";
+  CHECK(run_command({{ruby, "-"}}, "puts " + ruby_string(text) + ".unpack1('H*')").out ==
+        "6122237b657869747d5c0aff01\n");
+}
+
+}  // namespace
+}  // namespace supercall::testing

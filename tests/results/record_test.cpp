@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <filesystem>
+#include <random>
+
+#include "results/model/input_error.hpp"
+#include "results/model/merge.hpp"
+#include "results/model/record_file.hpp"
+#include "results/report/run_data.hpp"
+#include "results/report/run_tables.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/cli.hpp"
+#include "tests/support/synthetic.hpp"
+
+namespace supercall::testing {
+namespace {
+
+double plain_cost(const std::string& name, int depth) {
+  return (name == "nojit" ? 30.0 : 3.0) * (depth + 1);
+}
+
+std::string saved(const Record& record) { return render_record(Analysis(record)); }
+std::string shown(const Record& record) {
+  return render_terminal(run_document(Analysis(record)), {1000});
+}
+
+Record random_record(std::mt19937_64& random) {
+  const auto pick = [&](std::vector<std::string> texts) { return texts[random() % texts.size()]; };
+  const auto text = [&] {
+    return pick({"", "plain", "q\"uo\\te\n\t", "深さ é 😀", "\x1b[31m", "=1+1"});
+  };
+  std::vector<int> depths;
+  for (int depth = 0; depth < 6; depth += 1 + static_cast<int>(random() % 3))
+    depths.push_back(depth);
+  Record record = sweep_costing(depths, plain_cost, random());
+  record.seed = random();
+  record.command = {text(), text()};
+  record.benchmarks[0].name = pick({"zsuper", "splat"});
+  record.benchmarks[0].gc_off = random() % 4 == 0;
+  if (random() % 2 == 0) record.fail_if_slower = 0.25;
+  for (Executable& executable : record.executables) {
+    executable.identity = pick({"sha256:1", "sha256:1", "sha256:2"});
+    executable.machine.hostname = pick({"box", "box", "other"});
+  }
+  for (Cell& cell : record.benchmarks[0].cells) {
+    if (random() % 8 == 0) cell.failure = "crashed " + text();
+    if (random() % 8 == 0) cell.notes = {text()};
+    if (random() % 8 == 0)
+      cell.events = {{"cycles", 12.5, "", true}, {"misses", std::nullopt, "not supported"}};
+    if (random() % 8 == 0) cell.jit_counters = {100, {{"exits", 7}, {text(), 0.5}}};
+    cell.samples.resize(random() % 13);
+  }
+  return record;
+}
+
+TEST_CASE("records survive saving") {
+  std::mt19937_64 random(1);
+  for (int turn = 0; turn < 200; ++turn) {
+    const Record record = random_record(random);
+    const Record read = parse_record(saved(record), "run.json");
+    REQUIRE(read.benchmarks == record.benchmarks);
+    REQUIRE(saved(read) == saved(record));
+    REQUIRE(shown(read) == shown(record));
+  }
+}
+
+TEST_CASE("merging does not depend on the order and gives a record that opens") {
+  std::mt19937_64 random(2);
+  for (int turn = 0; turn < 100; ++turn) {
+    std::vector<Record> records{random_record(random), random_record(random),
+                                random_record(random)};
+    records.push_back(merge({records[0], random_record(random)}));
+    const std::string once = saved(merge(records));
+    std::ranges::shuffle(records, random);
+    REQUIRE(saved(merge(records)) == once);
+    REQUIRE(saved(parse_record(once, "merged.json")) == once);
+  }
+}
+
+TEST_CASE("cells are pooled only where the build and flags and machine match") {
+  const Record first = sweep_costing({5}, plain_cost, 1);
+  Record second = sweep_costing({5}, plain_cost, 2);
+  const auto processes = [](const Record& record) {
+    return record.benchmarks[0].cells[1].samples.size();
+  };
+  CHECK(processes(merge({first, second})) == 24);
+  CHECK(processes(merge({first, first})) == 12);
+  CHECK(processes(merge({first, merge({first, second})})) == 24);
+
+  SECTION("another build") { second.executables[1].identity = "sha256:2"; }
+  SECTION("other flags") { second.executables[1].flags.emplace_back("--yjit-code-gc"); }
+  SECTION("another machine") { second.executables[1].machine.cpu = "other"; }
+  const Record merged = merge({first, second});
+  CHECK(merged.executables.size() == 3);
+  CHECK(processes(merged) == 12);
+}
+
+TEST_CASE("a ratio across machines or runs says so") {
+  const Record here = sweep_costing({5}, plain_cost, 1);
+  Record there =
+      sweep_costing({5}, [](const std::string& name, int n) { return 2 * plain_cost(name, n); }, 2);
+  for (Executable& executable : there.executables) executable.machine.hostname = "far";
+  Record merged = merge({here, there});
+  CHECK_THAT(shown(merged), !Has("across machines"));
+
+  set_baseline(merged.executables, "nojit@far");
+  CHECK_THAT(shown(merged),
+             Has("nojit/nojit@far is a ratio across machines") && Has("separate runs"));
+  const Analysis analysis(merged);
+  CHECK(*analysis.benchmarks[0][0].comparisons[*analysis.primary_pairing(0)].ratio.value ==
+        Approx(2).epsilon(0.02));
+}
+
+TEST_CASE("a damaged record is refused with the cause") {
+  const std::string good = saved(sweep_costing({5}, plain_cost));
+  const auto with = [&](const std::string& from, const std::string& to) {
+    return parse_record(boost::replace_first_copy(good, from, to), "run.json");
+  };
+  CHECK_THROWS_WITH(parse_record(good.substr(0, 900), "run.json"),
+                    Has("run.json: line") && Has("cut short"));
+  CHECK_THROWS_WITH(parse_record("[1]", "x"), Has("not a supercall record"));
+  CHECK_THROWS_WITH(parse_record(std::string(1000, '['), "x"), Has("too deep"));
+  CHECK_THROWS_WITH(with("\"format_version\": 1", "\"format_version\": 2"), Has("newer supercall"));
+  CHECK_THROWS_WITH(with("\"calls\":10000", "\"calls\":\"x\""),
+                    Has("/benchmarks/0/cells/0/samples/0/calls"));
+  CHECK_THROWS_WITH(with("\"calls\":10000", "\"calls\":0"), Has("lacks its calls"));
+  CHECK_THROWS_WITH(with("\"executable\": \"yjit\"", "\"executable\": \"x\""),
+                    Has("unknown executable"));
+}
+
+TEST_CASE("every reference record opens whole") {
+  int opened = 0;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(SUPERCALL_SOURCE "/results/reference")) {
+    if (entry.path().extension() != ".json") continue;
+    const Result result = cli({"report", entry.path(), "--format", "csv"});
+    INFO(entry.path() << result.err);
+    REQUIRE(result.status == 0);
+    for (const CsvRow& row : result.csv())
+      CHECK(number(row, "processes") >= kMinExpensiveProcesses);
+    CHECK(result.csv().size() >= 22);
+    ++opened;
+  }
+  CHECK(opened == 3);
+}
+
+}  // namespace
+}  // namespace supercall::testing

@@ -1,0 +1,181 @@
+#include <cmath>
+#include <random>
+
+#include "results/stats/analysis.hpp"
+#include "results/stats/steadiness.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/synthetic.hpp"
+
+namespace supercall::testing {
+namespace {
+
+using Noise = std::function<double(std::mt19937_64&)>;
+
+Noise normal(double spread) {
+  return [=](std::mt19937_64& random) {
+    return std::exp(std::normal_distribution(0.0, spread)(random));
+  };
+}
+
+// As a run does: pairs of processes, two at a time, until `enough`.
+Row sample_until(Record& record, double true_ratio, const Noise& noise, std::mt19937_64& random,
+                 const std::function<bool(const Row&)>& enough) {
+  std::vector<Cell>& cells = record.benchmarks[0].cells;
+  for (Cell& cell : cells) cell.samples.clear();
+  const Analyser analyser(record);
+  const std::vector<const Cell*> first_row{cells.data(), &cells[1]};
+  for (int round = 0;; ++round) {
+    cells[0].samples.push_back(sample_costing(100 * noise(random), round));
+    cells[1].samples.push_back(sample_costing(100 / true_ratio * noise(random), round));
+    if (round % 2 == 0 || round < kMinProcesses - 1) continue;
+    Row row = analyser.row(first_row);
+    if (enough(row) || round > 600) return row;
+  }
+}
+
+Record with_rows(int rows) {
+  Record record = two_executables();
+  for (int depth = 0; depth < rows; ++depth) {
+    for (const char* name : {"nojit", "yjit"})
+      record.benchmarks[0].cells.push_back(cell_costing(name, depth, {}));
+  }
+  return record;
+}
+
+TEST_CASE("the mean and its interval match a worked example") {
+  const Location location = plain_mean({2, 4, 4, 4, 5, 5, 7, 9});
+  CHECK(location.centre == 5);
+  CHECK(location.standard_error == Approx(std::sqrt(32.0 / 7 / 8)));
+  CHECK(margin(location, 0.025) == Approx(2.364624 * location.standard_error));
+  CHECK(std::isinf(margin(plain_mean({3}), 0.025)));
+}
+
+TEST_CASE("a few disturbed processes are left out but a second mode is not") {
+  CHECK(robust_mean({0, 0.01, -0.01, 0, 0, 0.02, -0.02, 0, 0.9, 2}).centre ==
+        Approx(0).margin(1e-9));
+  const Location two_modes = robust_mean({0, 0, 0, 0, 0, 0, 0.5, 0.5, 0.5, 0.5});
+  CHECK(two_modes.centre > 0.1);
+  CHECK(margin95(two_modes) > 0.1);
+}
+
+TEST_CASE("95% intervals hold the truth although sampling stops when they are narrow") {
+  const Noise disturbed = [](std::mt19937_64& random) {
+    return normal(0.015)(random) * (random() % 25 == 0 ? 1.8 : 1);
+  };
+  std::mt19937_64 random(7);
+  Record record = with_rows(1);
+  for (const Noise& noise : {normal(0.005), normal(0.02), normal(0.03), normal(0.05), disturbed}) {
+    constexpr int kRuns = 2000;
+    int held = 0;
+    for (int run = 0; run < kRuns; ++run) {
+      const Estimate ratio =
+          sample_until(record, 3, noise, random,
+                       [](const Row& row) { return row.costs[1]->status == Status::ok; })
+              .comparisons[0]
+              .ratio;
+      held += *ratio.low <= 3 && 3 <= *ratio.high ? 1 : 0;
+    }
+    CHECK(held >= 0.94 * kRuns);
+    CHECK(held <= 0.98 * kRuns);
+  }
+}
+
+TEST_CASE("the gate passes equal builds and catches a slowdown") {
+  std::mt19937_64 random(3);
+  Record record = with_rows(10);
+  record.fail_if_slower = 0.03;
+  const auto count = [&](double true_ratio, Gate answer) {
+    int times = 0;
+    for (int run = 0; run < 100; ++run) {
+      const auto decided = [](const Row& row) { return row.gates[0] != Gate::undecided; };
+      times += sample_until(record, true_ratio, normal(0.025), random, decided).gates[0] == answer
+                   ? 1
+                   : 0;
+    }
+    return times;
+  };
+  CHECK(count(1, Gate::clear) == 100);
+  CHECK(count(1 / 1.06, Gate::slower) == 100);
+  // At the limit itself neither answer is sure, however often it looks.
+  CHECK(count(1 / 1.03, Gate::undecided) >= 99);
+}
+
+TEST_CASE("the gate never passes what it could not measure") {
+  Record record = sweep_costing({5, 10}, [](const std::string&, int) { return 100.0; });
+  record.fail_if_slower = 0.1;
+  std::vector<Cell>& cells = record.benchmarks[0].cells;
+  REQUIRE(Analysis(record).gate == Gate::clear);
+  SECTION("failed") { cells[3].failure = "crashed"; }
+  SECTION("too few processes") { cells[3].samples.resize(5); }
+  SECTION("not compiled") {
+    for (Sample& sample : cells[3].samples) sample.not_compiled = true;
+    CHECK_FALSE(Analysis(record).benchmarks[0][1].comparisons[0].ratio.value);
+  }
+  CHECK(Analysis(record).gate > Gate::clear);
+  CHECK(Analysis(record).gate != Gate::slower);
+}
+
+TEST_CASE("a call that was free and now costs trips the gate") {
+  Record record =
+      sweep_costing({0}, [](const std::string& name, int) { return name == "nojit" ? 0.3 : 30; });
+  record.fail_if_slower = 0.03;
+  CHECK(Analysis(record).gate == Gate::slower);
+}
+
+TEST_CASE("a cost that cannot be told from nothing is a bound") {
+  const double ns = GENERATE(0.4, 0.0, -0.3);
+  const Record record =
+      sweep_costing({0}, [&](const std::string& name, int) { return name == "nojit" ? 20 : ns; });
+  const Analysis analysis(record);
+  const Row& row = analysis.benchmarks[0][0];
+  CHECK(row.costs[0]->status == Status::ok);
+  CHECK(row.costs[1]->status == Status::too_fast);
+  CHECK_FALSE(row.costs[1]->ns.value);
+  CHECK(row.costs[1]->ns.high == 1);
+  CHECK_FALSE(row.comparisons[0].ratio.value);
+  CHECK(*row.comparisons[0].ratio.low == Approx(20).epsilon(0.02));
+}
+
+TEST_CASE("an empty loop that is surely the slower one is a failure") {
+  const Cell cell = cell_costing("a", 1, {-8, -8.1, -7.9, -8});
+  CHECK(cost_of(cell).status == Status::failed);
+  CHECK_THAT(cost_of(cell).cause, Has("empty loop measured slower"));
+}
+
+TEST_CASE("an interrupted slice is left out of its process") {
+  const Cell cell{
+      .samples = {{.calls = 10, .empty_ns = {100, 900, 100}, .call_ns = {1100, 1120, 5000}}}};
+  CHECK(*cost_of(cell).ns.value == Approx(101));
+}
+
+TEST_CASE("fewer than ten processes are never ok unless starts are expensive") {
+  Record record = two_executables();
+  record.benchmarks[0].cells = {cell_costing("nojit", 1, {50, 50, 50, 50}),
+                                cell_costing("yjit", 1, {5, 5, 5, 5})};
+  CHECK(Analysis(record).benchmarks[0][0].costs[1]->status == Status::imprecise);
+  record.benchmarks[0].cells[1].expensive_start = true;
+  CHECK(Analysis(record).benchmarks[0][0].costs[1]->status == Status::ok);
+}
+
+TEST_CASE("a machine that changes speed does not move the ratio and is reported") {
+  using Speed = double (*)(int);
+  const auto steady = static_cast<Speed>([](int) { return 1.0; });
+  const auto slowing = static_cast<Speed>([](int round) { return 1 + (0.03 * round); });
+  const auto halfway = static_cast<Speed>([](int round) { return round < 10 ? 1.0 : 1.5; });
+  for (const Speed slowness : {steady, slowing, halfway}) {
+    std::mt19937_64 random(5);
+    Record record = with_rows(3);
+    for (Cell& cell : record.benchmarks[0].cells) {
+      for (int round = 0; round < 20; ++round) {
+        const double ns = cell.executable == "nojit" ? 400 : 100;
+        cell.samples.push_back(sample_costing(ns * slowness(round) * normal(0.01)(random), round));
+      }
+    }
+    const Analysis analysis(record);
+    CHECK(*analysis.benchmarks[0][1].comparisons[0].ratio.value == Approx(4).epsilon(0.01));
+    CHECK(drift(analysis, 0).has_value() == (slowness != steady));
+  }
+}
+
+}  // namespace
+}  // namespace supercall::testing
