@@ -4,20 +4,26 @@
 
 #include "drivers/cli/definition.hpp"
 #include "drivers/measure/plan.hpp"
+#include "results/compare/event_list.hpp"
 
 namespace supercall {
 
 // --perf-stat and --perf-record.
 class PerfOptions {
  public:
-  std::vector<Option> options() { return {}; }
-  // After parsing.
-  void complete() {}
-  // Before anything is measured.
-  void check(Lineup& /*lineup*/) const {}
+  // They refer to this object.
+  std::vector<Option> options();
+  // After parsing: the environment stands in for an option that was not given.
+  void complete();
+  // Before anything is measured. Throws, with the remedy, unless perf can watch every executable.
+  void check(Lineup& lineup) const;
   // After the timing.
-  void run(const Plan& /*plan*/, std::vector<Batch>& /*batches*/, Lineup& /*lineup*/,
-           Record& /*record*/, const Log& /*log*/) const {}
+  void run(const Plan& plan, std::vector<Batch>& batches, Lineup& lineup, Record& record,
+           const Log& log) const;
+
+ private:
+  std::vector<Event> counted_;
+  std::vector<Event> recorded_;
 };
 
 }  // namespace supercall

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "drivers/measure/plan.hpp"
+#include "results/compare/event_list.hpp"
+
+// The passes with perf that follow a run's timing. What fails in them goes in the record's errors.
+namespace supercall {
+
+// Gives each timed cell its events per call.
+void count_events(const std::vector<Event>& events, const Plan& plan, std::vector<Batch>& batches,
+                  Lineup& lineup, Record& record, const Log& log);
+
+// Those of `events` that can be recorded here. Throws MeasureError if none can, and InputError if
+// the files could not be written.
+std::vector<Event> recordable(const std::vector<Event>& events, const Log& log);
+
+// Leaves a perf data file for each executable and workload, in a new folder in the current one.
+void record_events(const std::vector<Event>& events, const Plan& plan, std::vector<Batch>& batches,
+                   Lineup& lineup, Record& record, const Log& log);
+
+}  // namespace supercall
