@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int kProcesses = 4;
-constexpr Clock::duration kSampledTime = 1s;
+constexpr Clock::duration kSampledTime = 800ms;
 
 }  // namespace
 

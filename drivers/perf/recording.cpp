@@ -41,6 +41,8 @@ Recording::Recording(const Runtime& runtime, const std::string& map_flag, std::s
   }
   for (const std::unique_ptr<Worker>& worker : workers_) {
     pids_.push_back(watchable_pid(*worker));
+    // YJIT aborts if it cannot write its map, and a bare image has no place for that.
+    if (has_maps_ && launch.image) worker->evaluate("Dir.mkdir('/tmp') unless Dir.exist?('/tmp')");
     if (has_maps_ && worker->hello().pid == pids_.back()) {
       map_files_.emplace_back(perf_map_path(pids_.back()));
     }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "drivers/perf/availability.hpp"
+#include "results/compare/perf_stat.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
@@ -23,7 +24,7 @@ PerfSession::PerfSession(std::vector<std::string> arguments, const std::vector<i
     // An acknowledgement is "ack\n\0".
     if (line.starts_with('\0')) line.remove_prefix(1);
     if (line == "ack") {
-      --unanswered_;
+      answer_ = std::exchange(lines_, {});
     } else {
       lines_.emplace_back(line);
     }
@@ -32,12 +33,27 @@ PerfSession::PerfSession(std::vector<std::string> arguments, const std::vector<i
 }
 
 std::vector<std::string> PerfSession::command(const std::string& word) {
-  // perf stat acknowledges first and reads its counters afterwards. The ping waits for that.
-  child_->write(word + "\nping\n");
-  unanswered_ += 2;
-  wait_until([&] { return unanswered_ == 0 || child_->ending(); }, Clock::now() + kPerfPatience);
-  if (unanswered_ != 0) fail();
-  return std::exchange(lines_, {});
+  child_->write(word + '\n');
+  answer_.reset();
+  await([&] { return answer_.has_value(); });
+  return std::exchange(answer_, {}).value_or(std::vector<std::string>{});
+}
+
+std::vector<std::string> PerfSession::disable() {
+  std::vector<std::string> lines = command("disable");
+  if (name_ != "perf stat") return lines;
+  // perf answers between intervals, so one that has begun is whole by the next acknowledgement.
+  await([&] {
+    return std::ranges::any_of(
+        lines_, [](const std::string& line) { return parse_reading(line, true).has_value(); });
+  });
+  std::ranges::move(command("ping"), std::back_inserter(lines));
+  return lines;
+}
+
+void PerfSession::await(const std::function<bool()>& done) {
+  wait_until([&] { return done() || child_->ending(); }, Clock::now() + kPerfPatience);
+  if (!done()) fail();
 }
 
 void PerfSession::finish() {

@@ -15,18 +15,24 @@ class PerfSession {
  public:
   PerfSession(std::vector<std::string> arguments, const std::vector<int>& pids, const Log& log);
 
-  // Gives perf a command, "enable" or "disable", and returns the lines that it printed in answer.
-  std::vector<std::string> command(const std::string& word);
+  void enable() { command("enable"); }
+
+  // Switches perf off, and returns what it has printed since the last command. For `perf stat -I`
+  // that includes the interval in which this happened.
+  std::vector<std::string> disable();
 
   // Lets `perf record` complete its file.
   void finish();
 
  private:
+  // Returns the lines that came before its acknowledgement.
+  std::vector<std::string> command(const std::string& word);
+  void await(const std::function<bool()>& done);
   [[noreturn]] void fail() const;
 
   std::string name_;
   std::vector<std::string> lines_;
-  int unanswered_ = 0;
+  std::optional<std::vector<std::string>> answer_;
   std::unique_ptr<Child> child_;
 };
 

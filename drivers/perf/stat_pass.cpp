@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "drivers/perf/availability.hpp"
@@ -14,10 +15,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int kProcesses = 7;
+constexpr int kProcesses = 5;
 // Long beside the request that starts it, whose cost is in both windows but varies.
 constexpr auto kWindow = 2ms;
 constexpr int kTriesWithoutCompiling = 6;
+
+// perf works these out itself, whether its counters are on or off.
+constexpr std::array kUngated{"duration_time", "user_time", "system_time"};
 
 struct Counting {
   std::vector<EventRows> events;
@@ -29,7 +33,10 @@ struct Counting {
 Counting sort_out(const std::vector<Event>& events, Record& record, const Log& log) {
   Counting counting;
   for (const Event& event : events) {
-    const auto [problem, rows] = event_support({join_events({event})}).front();
+    auto [problem, rows] = event_support({join_events({event})}).front();
+    if (std::ranges::any_of(kUngated, [&](auto name) { return event.name.starts_with(name); })) {
+      problem = fmt::format("{}: perf cannot switch it off; use task-clock", kNotSupported);
+    }
     const std::string label = event.label();
     if (problem.empty()) counting.supported.push_back(event);
     if (std::ranges::count(counting.events, label, &EventRows::label) > 0 && !problem.empty()) {
@@ -47,12 +54,7 @@ Counting sort_out(const std::vector<Event>& events, Record& record, const Log& l
 
 CountedPair count_pair(const Counting& counting, WatchedLoop& loop, PerfSession& perf) {
   const auto readings = [&](const WatchedLoop::Window& window) {
-    std::vector<Reading> rows;
-    for (const std::string& line : window.lines) {
-      if (const std::optional<Reading> row = parse_reading(line, true)) rows.push_back(*row);
-    }
-    if (rows.empty()) throw MeasureError("'perf stat' printed no counts");
-    return label_readings(counting.events, std::move(rows));
+    return label_readings(counting.events, sum_intervals(window.lines));
   };
   const std::int64_t calls = loop.calls_lasting(kWindow);
   // The first request after a pause costs more than the ones that follow it.
@@ -74,12 +76,12 @@ std::vector<CountedPair> count_process(const Counting& counting, Trial& trial, b
   Trial::warm_up({&trial, 1});
   trial.require_success();
   const int pid = watchable_pid(trial.worker());
-  // perf prints an interval whenever it is switched on or off, and otherwise only once a day.
+  // Intervals let one perf serve all of the loops.
   PerfSession perf({"stat",
                     "-x",
                     {kStatSeparator},
 
-                    "--interval-print=86400000",
+                    "--interval-print=2",
                     "--event=" + join_events(counting.supported)},
                    {pid}, log);
   {

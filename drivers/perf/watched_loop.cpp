@@ -84,10 +84,10 @@ WatchedLoop::Window WatchedLoop::watch(PerfSession& perf, const Order& order) {
   // The worker's own way to hold the collector would collect while perf is on.
   if (holds_gc_) worker_->evaluate("GC.start(full_mark: false); GC.disable");
   const Nanoseconds expected(kSlack * calibration_.turn_ns * static_cast<double>(order.calls));
-  perf.command("enable");
+  perf.enable();
   const Times times =
       worker_->time({&order, 1}, true, std::chrono::duration_cast<Clock::duration>(expected));
-  Window window{perf.command("disable"), times.compilation};
+  Window window{perf.disable(), times.compilation};
   if (holds_gc_) worker_->evaluate("GC.enable");
   if (!times.timings.front().raised.empty()) throw MeasureError(times.timings.front().raised);
   return window;

@@ -27,7 +27,7 @@ std::string attach_problem(Runtime& runtime);
 class WatchedLoop {
  public:
   struct Window {
-    // What perf printed when it was switched off.
+    // What perf printed meanwhile.
     std::vector<std::string> lines;
     // As in Times.
     std::int64_t compilation = 0;

@@ -3,32 +3,34 @@
 # Evaluated in a worker. Given a program whose value is a loop method and its receiver, it traces one
 # turn of the loop and lists the bytecode that was entered. results/compare/instruction_counts.hpp
 # describes the text.
+bodies = {}
+index = lambda do |code|
+  place = [code[8], code[9] == :block ? :block : code[5].to_sym]
+  lines = code[13].select { |it| it.is_a?(Array) || it.to_s.start_with?('label_') }.map do |name, *operands|
+    next "label #{name}" if name.to_s.start_with?('label_')
+
+    operands.each { |it| index.call(it) if it.is_a?(Array) && it[0].to_s.start_with?('YARVInstructionSequence') }
+    call = operands.find { |it| it.is_a?(Hash) && it.key?(:orig_argc) }
+    details = call ? [call[:mid] || 'super', call[:orig_argc]] : operands.grep(Symbol).grep(/\Alabel_/)
+    ['do', name, *details].join(' ')
+  end
+  body = ["code #{place[1]} #{code[11][:lead_num].to_i} #{Array(code[11][:opt]).join(' ')}", *lines].join("\n")
+  bodies[place] = bodies.fetch(place, body) == body ? body : 'ambiguous'
+end
+
 lambda do |source|
   program = RubyVM::InstructionSequence.compile(source, '(chain)')
-  bodies = {}
-  index = lambda do |code|
-    place = [code[8], code[9] == :block ? :block : code[5].to_sym]
-    lines = code[13].select { |it| it.is_a?(Array) || it.to_s.start_with?('label_') }.map do |name, *operands|
-      next "label #{name}" if name.to_s.start_with?('label_')
-
-      operands.each { |it| index.call(it) if it.is_a?(Array) && it[0].to_s.start_with?('YARVInstructionSequence') }
-      call = operands.find { |it| it.is_a?(Hash) && it.key?(:orig_argc) }
-      details = call ? [call[:mid] || 'super', call[:orig_argc]] : operands.grep(Symbol).grep(/\Alabel_/)
-      ['do', name, *details].join(' ')
-    end
-    body = ["code #{place[1]} #{code[11][:lead_num].to_i} #{Array(code[11][:opt]).join(' ')}", *lines].join("\n")
-    bodies[place] = bodies.fetch(place, body) == body ? body : 'ambiguous'
-  end
   index.call(program.to_a)
-
   runner, receiver = program.eval
   numbers = {}
   entries = Hash.new(0)
   stack = [-1]
   trace = TracePoint.new(:call, :b_call, :return, :b_return) do |event|
+    next if event.defined_class == TracePoint
     next stack.pop if event.event.to_s.end_with?('return')
 
-    body = event.path == '(chain)' ? bodies[[event.lineno, event.event == :call ? event.method_id : :block]] : 'foreign'
+    name = event.event == :call ? event.method_id : :block
+    body = event.path == '(chain)' ? bodies[[event.lineno, name]] : 'foreign'
     # A method made by define_method has no code but its block, which is reported next.
     entries[[stack.last, numbers[body] ||= numbers.size]] += 1 if body
     stack.push(body ? numbers[body] : stack.last)

@@ -102,8 +102,7 @@ std::vector<EventCount> events_per_call(const std::vector<CountedPair>& pairs, b
 
 bool is_clock(std::string_view event) {
   const std::string_view name = event.substr(0, event.find_first_of(":/"));
-  return name == "task-clock" || name == "cpu-clock" || name == "duration_time" ||
-         name == "user_time" || name == "system_time";
+  return name == "task-clock" || name == "cpu-clock";
 }
 
 }  // namespace supercall

@@ -23,6 +23,24 @@ double clock_ns(double milliseconds, double running_ns) {
   return std::abs(rounded - running_ns) <= kHalfStepNs ? running_ns : rounded;
 }
 
+std::vector<std::vector<Reading>> intervals_in(const std::vector<std::string>& lines) {
+  std::vector<std::vector<Reading>> intervals;
+  std::string_view last_time;
+  for (const std::string_view line : lines) {
+    const std::optional<Reading> row = parse_reading(line, true);
+    if (!row) continue;
+    const std::string_view time = line.substr(0, line.find(kStatSeparator));
+    if (intervals.empty() || time != last_time) intervals.emplace_back();
+    last_time = time;
+    intervals.back().push_back(*row);
+  }
+  return intervals;
+}
+
+double enabled_ns(const Reading& row) {
+  return row.coverage > 0 ? row.running_ns / row.coverage : 0;
+}
+
 }  // namespace
 
 std::optional<Reading> parse_reading(std::string_view line, bool has_time) {
@@ -43,6 +61,31 @@ std::optional<Reading> parse_reading(std::string_view line, bool has_time) {
     return std::nullopt;
   }
   return reading;
+}
+
+std::vector<Reading> sum_intervals(const std::vector<std::string>& lines) {
+  std::vector<Reading> sums;
+  std::vector<double> enabled;
+  for (const std::vector<Reading>& rows : intervals_in(lines)) {
+    // A row that never got a counter does not say how long it waited for one.
+    const double longest = enabled_ns(*std::ranges::max_element(rows, {}, enabled_ns));
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      const Reading& row = rows[at];
+      if (at == sums.size()) sums.push_back({.event = row.event, .problem = row.problem});
+      enabled.resize(sums.size());
+      enabled[at] += row.coverage > 0 ? enabled_ns(row) : longest;
+      sums[at].running_ns += row.running_ns;
+      if (row.count) sums[at].count = sums[at].count.value_or(0) + (*row.count * row.coverage);
+    }
+  }
+  for (std::size_t at = 0; at < sums.size(); ++at) {
+    Reading& sum = sums[at];
+    if (!sum.count) continue;
+    if (sum.running_ns > 0) sum.coverage = sum.running_ns / enabled[at];
+    sum.count = *sum.count / sum.coverage;
+    sum.problem.clear();
+  }
+  return sums;
 }
 
 }  // namespace supercall

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace supercall {
 
@@ -25,5 +26,8 @@ struct Reading {
 
 // Empty for a line that is no such row. With -I, each row starts with a time.
 std::optional<Reading> parse_reading(std::string_view line, bool has_time);
+
+// The rows of several intervals of `perf stat -I`, as those of one. Other lines are passed over.
+std::vector<Reading> sum_intervals(const std::vector<std::string>& lines);
 
 }  // namespace supercall
