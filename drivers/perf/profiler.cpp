@@ -22,12 +22,13 @@ constexpr Clock::duration kSampledTime = 800ms;
 
 InstructionCounts count_chain(Runtime& runtime, const Shape& shape, int depth) {
   const std::string program = fmt::format(
-      "# frozen_string_literal: true\nSupercall.need_frames({})\nmodule Chain\n{}{}"
+      "# frozen_string_literal: true\nmodule Chain\n{}{}"
       "[method(:measure), {}]\nend\n",
-      depth, chain_definitions(shape, depth), loop_method(shape, depth, "self.measure"),
+      chain_definitions(shape, depth), loop_method(shape, depth, "self.measure"),
       chain_receiver(shape, depth));
   Worker& worker = runtime.worker(0);
   worker.load(idle_program());
+  worker.evaluate(fmt::format("need_frames({})", depth));
   try {
     return count_instructions(worker.evaluate(
         fmt::format("({}).call({})", embedded_ruby("listing.rb"), ruby_string(program))));

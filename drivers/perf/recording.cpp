@@ -11,6 +11,11 @@ namespace {
 constexpr std::size_t kPieceBytes = 256 << 10;
 constexpr std::size_t kMaxMapBytes = std::size_t{64} << 20;
 
+// YJIT aborts if it cannot write its map, and a bare image has no place for that. Podman gives such
+// an image a root folder that even its owner must first make writable.
+constexpr std::string_view kMakeTmp =
+    "(File.chmod(0o755, '/'); Dir.mkdir('/tmp')) unless Dir.exist?('/tmp')";
+
 // Through the worker, since the file may be in its container.
 std::string fetch_map(Worker& worker) {
   const std::string path = ruby_string(perf_map_path(worker.hello().pid));
@@ -41,8 +46,7 @@ Recording::Recording(const Runtime& runtime, const std::string& map_flag, std::s
   }
   for (const std::unique_ptr<Worker>& worker : workers_) {
     pids_.push_back(watchable_pid(*worker));
-    // YJIT aborts if it cannot write its map, and a bare image has no place for that.
-    if (has_maps_ && launch.image) worker->evaluate("Dir.mkdir('/tmp') unless Dir.exist?('/tmp')");
+    if (has_maps_ && launch.image) worker->evaluate(kMakeTmp);
     if (has_maps_ && worker->hello().pid == pids_.back()) {
       map_files_.emplace_back(perf_map_path(pids_.back()));
     }

@@ -11,7 +11,7 @@ namespace {
 using Nanoseconds = std::chrono::duration<double, std::nano>;
 
 // With the collector off, timing runs this many slices between two collections.
-constexpr std::int64_t kSlicesPerCollection = 4;
+constexpr std::int64_t kSlicesPerCollection = 2;
 // A busy machine, and perf's interrupts, make a loop slower than it was.
 constexpr double kSlack = 10;
 
@@ -51,10 +51,12 @@ std::string attach_problem(Runtime& runtime) {
 
 WatchedLoop::WatchedLoop(Trial& trial, Loop& loop, bool gc_on, double phase)
     : worker_(&trial.worker()), depth_(loop.depth), calibration_(loop.warmup.calibration()) {
-  const Sample sample = trial.time(loop, phase).value_or(Sample{});
+  trial.time({&loop}, phase);
   trial.require_success();
-  calibration_.turn_ns =
-      static_cast<double>(std::ranges::min(sample.call_ns)) / static_cast<double>(sample.calls);
+  const Sample& sample = loop.sample;
+  // Either figure can have been stretched by another process.
+  calibration_.turn_ns = std::min(calibration_.turn_ns, static_cast<double>(sample.call_ns.back()) /
+                                                            static_cast<double>(sample.calls));
   holds_gc_ = !gc_on && sample.objects > 0;
 }
 

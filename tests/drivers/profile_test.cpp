@@ -28,12 +28,13 @@ double total(const Rows& rows, const std::string& heading) {
   return sum;
 }
 
-// With its statistics on, ZJIT counts each instruction that it runs.
+// With its statistics on, ZJIT counts each instruction that it runs. It leaves its code only
+// at super(...), after which the interpreter runs one more: the leave.
 double counted_by_zjit(const std::string& ruby, const Shape& shape, int depth) {
   const std::string script = fmt::format(
       "{}receiver = {}\n{}100.times {{ measure(receiver, 24, 2) }}\n"
       "marks = [0, 1200, 2400].map {{ measure(receiver, _1, 0); "
-      "RubyVM::ZJIT.stats(:zjit_insn_count) }}\n"
+      "RubyVM::ZJIT.stats.values_at(:zjit_insn_count, :side_exit_count).sum }}\n"
       "print (marks[2] - 2 * marks[1] + marks[0]) / 1200.0",
       chain_definitions(shape, depth), chain_receiver(shape, depth),
       loop_method(shape, depth, "measure"));
