@@ -105,10 +105,10 @@ Document overhead() {
         engine, "the default chain", {},
         engine.is_jsc() ? Arguments{chain} : Arguments{"--disable-gems", chain}, slow ? 1 : 11));
     if (slow) continue;
-    for (const int methods : {30, 300, 3'000}) {
+    for (const int methods : {10, 100, 1'000}) {
       const std::string file = scratch.write("test", many_methods(engine, methods));
       table.rows.push_back(overhead_row(engine, fmt::format("{} methods", methods),
-                                        {"--test", file}, {file}, methods > 300 ? 3 : 5));
+                                        {"--test", file}, {file}, methods > 100 ? 3 : 7));
     }
   }
   return {.tables = {table}};
