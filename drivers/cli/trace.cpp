@@ -118,7 +118,10 @@ int trace(const TraceOptions& options) {
   std::vector<TracedTest> traced;
   const auto write = [&] {
     if (traced.empty()) return;
-    if (options.output.long_form()) return options.output.write(decision_rows(traced));
+    if (options.output.long_form()) {
+      options.output.write(decision_rows(traced));
+      return;
+    }
     Document document = decision_document(traced);
     document.preamble = {"A: " + tracers[0]->description(), "B: " + tracers[1]->description()};
     options.output.write(document);

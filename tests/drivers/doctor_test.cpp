@@ -77,7 +77,8 @@ TEST_CASE("doctor names what is missing") {
 }
 
 TEST_CASE("doctor tries perf's events and jsc") {
-  NEEDS(!find_program("perf").empty() && !find_program("jsc").empty(), "perf and jsc");
+  NEEDS(!find_program("perf").empty(), "perf");
+  NEEDS(!find_program("jsc").empty(), "jsc");
   const Bare machine;
   for (const char* program : {"perf", "true", "jsc"}) machine.add(find_program(program));
   auto rows = machine.doctor();
