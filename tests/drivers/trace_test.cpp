@@ -7,6 +7,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/engine.hpp"
 #include "tests/support/parts.hpp"
+#include "tests/support/sshd.hpp"
 
 #define NEEDS_JSC(name)                         \
   const std::string name = find_program("jsc"); \
@@ -45,6 +46,11 @@ void check_refused(const Result& result, int status, const std::string& cause) {
   CHECK(result.status == status);
   CHECK_THAT(result.err, Has(cause));
   CHECK(result.out.empty());
+}
+
+// Boost 1.81 would take an event left by the last child for the next one's end, and block on it.
+void settle() {
+  wait_until([] { return false; }, Clock::now() + 50ms);
 }
 
 bool is_there(const std::string& path) { return fs::exists(fs::symlink_status(path)); }
@@ -147,8 +153,7 @@ TEST_CASE("trace leaves no perf map or file behind however it ends") {
     File.write('draft', "#{$$} #{child}")
     File.rename('draft', 'pids')
     sleep if ARGV[0] != '0')");
-  // Boost 1.81 would take an event left by the last child for this one's end, and block on it.
-  wait_until([] { return false; }, Clock::now() + 50ms);
+  settle();
   const Child driver(
       supercall_command({"trace", "-a", ruby, "-b", ruby, "--jit", "yjit", "--cwd",
                          scratch.folder(), "--test", "t.rb " + std::to_string(signal)},
@@ -184,6 +189,28 @@ TEST_CASE("trace takes an image and sends the test there") {
                            engine.environment())),
              Has("InlinedSend zjit removed two@t.rb:2: Object#one") && !Has("Compiled"));
   CHECK(engine.containers().empty());
+}
+
+TEST_CASE("trace takes a Ruby over ssh and tidies up there") {
+  NEEDS_RUBY(ruby, "4.0");
+  NEEDS(Sshd::available(), "sshd");
+  const Sshd sshd("SetEnv RUBYOPT=--yjit");
+  const std::string remote = sshd.client() + ' ' + ruby;
+  CHECK_THAT(changes(trace(ruby, remote, {"--b-option", "--zjit-num-profiles=0"})),
+             Has("DirectSend zjit removed"));
+  const Scratch scratch;
+  scratch.write("t.rb", std::string(kHotRuby) +
+                            "File.write('draft', $$); File.rename('draft', ARGV[0]); sleep");
+  settle();
+  const Child driver(supercall_command({"trace", "-a", remote, "-b", ruby, "--jit", "yjit", "--cwd",
+                                        scratch.folder(), "--test", "t.rb 'my pid'"}),
+                     {});
+  REQUIRE(wait_until([&] { return is_there(scratch.path("my pid")); }, Clock::now() + 60s));
+  const std::string map = "/tmp/perf-" + scratch.read("my pid") + ".map";
+  CHECK(is_there(map));
+  driver.signal(SIGKILL);
+  CHECK(wait_until([&] { return !is_there(map); }, Clock::now() + 30s));
+  CHECK_FALSE(fs::exists("/proc/" + scratch.read("my pid") + "/exe"));
 }
 
 TEST_CASE("trace finds what an option changes in jsc") {
