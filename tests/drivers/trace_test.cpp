@@ -175,6 +175,7 @@ TEST_CASE("trace leaves no perf map or file behind however it ends") {
 TEST_CASE("trace takes an image and sends the test there") {
   const std::string name = GENERATE("docker", "podman");
   NEEDS(Engine::available(name), name);
+  settle();
   const Engine engine(name);
   const std::string ruby = ruby_path("4.0");
   engine.import("docker://localhost/eager:test", "ENV RUBY_YJIT_ENABLE=1");
@@ -194,6 +195,7 @@ TEST_CASE("trace takes an image and sends the test there") {
 TEST_CASE("trace takes a Ruby over ssh and tidies up there") {
   NEEDS_RUBY(ruby, "4.0");
   NEEDS(Sshd::available(), "sshd");
+  settle();
   const Sshd sshd("SetEnv RUBYOPT=--yjit");
   const std::string remote = sshd.client() + ' ' + ruby;
   CHECK_THAT(changes(trace(ruby, remote, {"--b-option", "--zjit-num-profiles=0"})),
