@@ -117,7 +117,7 @@ void count_batch(const Counting& counting, const Plan& plan, Batch& batch, std::
         continue;
       }
       pairs[at].push_back(counted[at]);
-      slot.cell->events = events_per_call(pairs[at], slot.calibration.collects);
+      slot.cell->events = events_per_call(pairs[at]);
     }
   }
 }

@@ -62,7 +62,8 @@ WatchedLoop::WatchedLoop(Trial& trial, Loop& loop, bool gc_on, double phase)
 
 std::int64_t WatchedLoop::calls_lasting(Clock::duration length) const {
   if (holds_gc_) return kSlicesPerCollection * calibration_.calls;
-  return std::max<std::int64_t>(calibration_.calls,
+  // With twice the collections of a slice, one more or less hardly moves a median.
+  return std::max<std::int64_t>(2 * calibration_.calls,
                                 std::llround(Nanoseconds(length).count() / calibration_.turn_ns));
 }
 

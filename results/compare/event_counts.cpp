@@ -40,7 +40,7 @@ bool is_one_event(const std::vector<std::string>& rows) {
       rows, [&](const std::string& row) { return without_unit(row) == without_unit(rows[0]); });
 }
 
-EventCount event_per_call(const std::vector<CountedPair>& pairs, std::size_t at, bool collects) {
+EventCount event_per_call(const std::vector<CountedPair>& pairs, std::size_t at) {
   EventCount result{.event = pairs.front().calling[at].event};
   std::vector<double> values;
   for (const CountedPair& pair : pairs) {
@@ -54,8 +54,7 @@ EventCount event_per_call(const std::vector<CountedPair>& pairs, std::size_t at,
     result.multiplexed |= std::min(empty.coverage, calling.coverage) < kFullCoverage;
   }
   if (values.empty()) return result;
-  namespace statistics = boost::math::statistics;
-  const double value = collects ? statistics::mean(values) : statistics::median(values);
+  const double value = boost::math::statistics::median(values);
   const bool too_fast = value <= 0 && is_clock(result.event);
   result.problem = too_fast ? "too-fast" : "";
   if (!too_fast) result.per_call = std::max(0.0, value);
@@ -92,10 +91,10 @@ std::vector<Reading> label_readings(const std::vector<EventRows>& events,
   return labelled;
 }
 
-std::vector<EventCount> events_per_call(const std::vector<CountedPair>& pairs, bool collects) {
+std::vector<EventCount> events_per_call(const std::vector<CountedPair>& pairs) {
   std::vector<EventCount> counts;
   for (std::size_t at = 0; !pairs.empty() && at < pairs.front().calling.size(); ++at) {
-    counts.push_back(event_per_call(pairs, at, collects));
+    counts.push_back(event_per_call(pairs, at));
   }
   return counts;
 }

@@ -31,8 +31,8 @@ struct CountedPair {
   std::vector<Reading> calling;
 };
 
-// The median over the processes; the mean if the loop `collects`, since collections come in lumps.
-std::vector<EventCount> events_per_call(const std::vector<CountedPair>& pairs, bool collects);
+// The median over the processes.
+std::vector<EventCount> events_per_call(const std::vector<CountedPair>& pairs);
 
 // Whether the event counts nanoseconds.
 bool is_clock(std::string_view event);

@@ -71,9 +71,9 @@ TEST_CASE("perf stat rows of a hybrid CPU become one event") {
       label_readings(events, readings("2|4000||cpu_core/cycles/|750|75.00\n"
                                       "2|2000||cpu_atom/cycles/|250|25.00\n"
                                       "2|700||branches:u|400|40.00"))};
-  CHECK(events_per_call({pair}, false) == std::vector<EventCount>{{"cycles", 30},
-                                                                  {"branches", 6, "", true},
-                                                                  {"slots", {}, kNotSupported}});
+  CHECK(events_per_call({pair}) == std::vector<EventCount>{{"cycles", 30},
+                                                           {"branches", 6, "", true},
+                                                           {"slots", {}, kNotSupported}});
 }
 
 TEST_CASE("perf event tables show rates and mark what was multiplexed") {
