@@ -17,3 +17,11 @@ target_link_libraries(supercall_tests PRIVATE test_support Catch2::Catch2)
 
 include(Catch)
 catch_discover_tests(supercall_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+
+# Always compiled, so that it keeps up with the parsers; linked only by the fuzz preset.
+add_library(fuzz_entry OBJECT fuzz/parsers.cpp)
+target_link_libraries(fuzz_entry PUBLIC drivers)
+if(SUPERCALL_FUZZ)
+  add_executable(supercall_fuzz)
+  target_link_libraries(supercall_fuzz PRIVATE fuzz_entry -fsanitize=fuzzer)
+endif()

@@ -29,6 +29,8 @@ int fail(const std::exception& error, int status) {
 int main(int argc, char** argv) {
   // A closed pipe, ours or a worker's, and a file over its limit are errors like any other.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  // If our parent ignored this, the kernel would reap our children before we learn how they ended.
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   // If stdin, stdout or stderr is closed, a worker's pipe must not take its number.
   while (::fcntl(STDIN_FILENO, F_GETFD) < 0 || ::fcntl(STDOUT_FILENO, F_GETFD) < 0 ||
          ::fcntl(STDERR_FILENO, F_GETFD) < 0) {

@@ -15,6 +15,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/readable_pipe.hpp>
 #include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/writable_pipe.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/process/v2/environment.hpp>
@@ -39,6 +40,8 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kTailLines = 8;
 constexpr std::size_t kTailLineBytes = 300;
+constexpr auto kSoon = 50us;
+constexpr auto kSeldom = 250ms;
 
 struct Loop {
   // The janitor forks, so it comes before any descriptor or handler of ours.
@@ -161,6 +164,8 @@ struct Child::State : std::enable_shared_from_this<State> {
   int pid = 0;
   std::optional<Ending> ending;
   Clock::time_point ended_at;
+  asio::steady_timer next_look{loop().context};
+  Clock::duration look_interval = kSeldom;
   std::string sending;
   std::string queued;
   bool closing = false;
@@ -175,6 +180,8 @@ struct Child::State : std::enable_shared_from_this<State> {
       if (!error) return self->read(from);
       if (!from.line.empty()) from.hand_over();
       from.ended = true;
+      self->look_interval = kSoon;
+      self->next_look.cancel();
     });
   }
 
@@ -191,14 +198,21 @@ struct Child::State : std::enable_shared_from_this<State> {
     });
   }
 
+  // Boost 1.81's async_wait can wake for a child that still runs, and then blocks until it ends.
+  // So this asks: seldom while the child has its stdout, and soon after it has closed that.
   void await_ending() {
-    process->async_wait([self = shared_from_this()](error_code, int) {
-      const int code = self->process->native_exit_code();
-      self->ending = WIFSIGNALED(code) ? Ending{0, WTERMSIG(code)} : Ending{WEXITSTATUS(code), 0};
-      self->ended_at = Clock::now();
-      // Descendants would keep the pipes open.
-      ::kill(-self->pid, SIGKILL);
-    });
+    error_code ignored;
+    if (process->running(ignored)) {
+      next_look.expires_after(look_interval);
+      look_interval = std::min<Clock::duration>(2 * look_interval, kSeldom);
+      next_look.async_wait([self = shared_from_this()](error_code) { self->await_ending(); });
+      return;
+    }
+    const int code = process->native_exit_code();
+    ending = WIFSIGNALED(code) ? Ending{0, WTERMSIG(code)} : Ending{WEXITSTATUS(code), 0};
+    ended_at = Clock::now();
+    // Descendants would keep the pipes open.
+    ::kill(-pid, SIGKILL);
   }
 
   // Ruby's crash report starts with its cause and goes on for hundreds of lines.

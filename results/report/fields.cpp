@@ -9,6 +9,9 @@
 namespace supercall {
 namespace {
 
+// Two processes that disagree can give ends with a dozen digits.
+constexpr double kUselessWidth = 1000;
+
 Tone tone_of(Verdict verdict) {
   if (verdict == Verdict::faster) return Tone::good;
   return verdict == Verdict::slower ? Tone::bad : Tone::plain;
@@ -33,6 +36,9 @@ std::string format_interval(const Estimate& estimate) {
   const auto up = [&](double end) {
     return fmt::format("{:.{}f}", std::ceil(end * scale) / scale, decimals);
   };
+  if (value && low && high && *low > 0 && *high > kUselessWidth * *low) {
+    return fmt::format("{:.{}f} [too wide]", *value, decimals);
+  }
   if (value && low && high) {
     return fmt::format("{:.{}f} [{}, {}]", *value, decimals, down(*low), up(*high));
   }

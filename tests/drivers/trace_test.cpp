@@ -48,11 +48,6 @@ void check_refused(const Result& result, int status, const std::string& cause) {
   CHECK(result.out.empty());
 }
 
-// Boost 1.81 would take an event left by the last child for the next one's end, and block on it.
-void settle() {
-  wait_until([] { return false; }, Clock::now() + 50ms);
-}
-
 bool is_there(const std::string& path) { return fs::exists(fs::symlink_status(path)); }
 
 }  // namespace
@@ -153,7 +148,6 @@ TEST_CASE("trace leaves no perf map or file behind however it ends") {
     File.write('draft', "#{$$} #{child}")
     File.rename('draft', 'pids')
     sleep if ARGV[0] != '0')");
-  settle();
   const Child driver(
       supercall_command({"trace", "-a", ruby, "-b", ruby, "--jit", "yjit", "--cwd",
                          scratch.folder(), "--test", "t.rb " + std::to_string(signal)},
@@ -175,7 +169,6 @@ TEST_CASE("trace leaves no perf map or file behind however it ends") {
 TEST_CASE("trace takes an image and sends the test there") {
   const std::string name = GENERATE("docker", "podman");
   NEEDS(Engine::available(name), name);
-  settle();
   const Engine engine(name);
   const std::string ruby = ruby_path("4.0");
   engine.import("docker://localhost/eager:test", "ENV RUBY_YJIT_ENABLE=1");
@@ -195,7 +188,6 @@ TEST_CASE("trace takes an image and sends the test there") {
 TEST_CASE("trace takes a Ruby over ssh and tidies up there") {
   NEEDS_RUBY(ruby, "4.0");
   NEEDS(Sshd::available(), "sshd");
-  settle();
   const Sshd sshd("SetEnv RUBYOPT=--yjit");
   const std::string remote = sshd.client() + ' ' + ruby;
   CHECK_THAT(changes(trace(ruby, remote, {"--b-option", "--zjit-num-profiles=0"})),
@@ -203,7 +195,6 @@ TEST_CASE("trace takes a Ruby over ssh and tidies up there") {
   const Scratch scratch;
   scratch.write("t.rb", std::string(kHotRuby) +
                             "File.write('draft', $$); File.rename('draft', ARGV[0]); sleep");
-  settle();
   const Child driver(supercall_command({"trace", "-a", remote, "-b", ruby, "--jit", "yjit", "--cwd",
                                         scratch.folder(), "--test", "t.rb 'my pid'"}),
                      {});

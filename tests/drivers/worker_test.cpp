@@ -4,6 +4,7 @@
 
 #include "generators/workload.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/cli.hpp"
 #include "tests/support/faults.hpp"
 #include "tests/support/parts.hpp"
 
@@ -54,6 +55,14 @@ TEST_CASE("a worker that hangs or floods for ever is killed with its children") 
   for (const char* code : {"sleep 600 & sleep 600", "yes >&2", "yes"}) {
     CHECK_THROWS_AS(ask("export " + tag + "; " + after_hello(code), 300ms), WorkerTimeout);
     CHECK(eventually([&] { return tagged_processes(tag).empty(); }));
+  }
+}
+
+TEST_CASE("a child that has just gone does not end the next one's wait") {
+  for (int turn = 0; turn < 50; ++turn) {
+    run_command({{"true"}});
+    const Child sleeper({{"sleep", "600"}}, {});
+    REQUIRE_FALSE(wait_until([&] { return sleeper.ending().has_value(); }, Clock::now() + 2ms));
   }
 }
 

@@ -20,6 +20,7 @@ TEST_CASE("numbers come in units that read at a glance") {
 TEST_CASE("an interval's ends are rounded outwards") {
   CHECK(format_interval({11.624, 11.459, 11.781}) == "11.62 [11.45, 11.79]");
   CHECK(format_interval({.low = 6.999}) == "> 6.99");
+  CHECK(format_interval({1.5, 1e-6, 2e6}) == "1.500 [too wide]");
   CHECK(format_interval({}) == "-");
 }
 
