@@ -45,6 +45,7 @@ JitCounters count(Trial& trial, const Loop& loop, std::int64_t calls) {
     const std::optional<double> value = parse_number<double>(line.substr(0, space));
     if (!value) throw MeasureError(fmt::format("'{}' is not a counter", printable(line)));
     const std::string key = valid_utf8(line.substr(space + 1));
+    if (*value == 0 && !is_standard_counter(key)) continue;
     // Times and sizes belong to the process, not to the calls.
     if (unit_of(family_of(jit.name, key), key) == CounterUnit::count) counters.values[key] = *value;
   }

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Evaluated in a warm worker. The block returns a JIT's counters; the result has a line "COUNT KEY"
-# for each that `calls` calls of a depth's loop move.
+# for each, with what `calls` calls of a depth's loop add to it.
 #
 # A run with no calls is subtracted, which takes out entering the loop and reading the counters.
 # The median of three takes out what happens once, such as an interrupt or a compilation.
@@ -19,7 +19,7 @@ end
 def self.counter_lines(readings)
   readings.last.keys.map do |key|
     count = loop_share(readings.map { |reading| reading[key] })
-    "#{count} #{key.tr("\n", ' ')}\n" if count.positive?
+    "#{[count, 0].max} #{key.tr("\n", ' ')}\n"
   end.join
 end
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <set>
 #include <span>
+#include <tuple>
 #include <utility>
 
 namespace supercall {
@@ -59,7 +60,9 @@ std::map<const CounterFamily*, SizedRows> moved_rows(const std::vector<const Out
 }
 
 CounterBlock block_of(const Entrant& entrant, SizedRows rows, std::size_t limit) {
-  std::ranges::stable_sort(rows, std::greater{}, &SizedRows::value_type::first);
+  std::ranges::sort(rows, [](const auto& left, const auto& right) {
+    return std::tie(right.first, left.second.key) < std::tie(left.first, right.second.key);
+  });
   const std::size_t kept = limit == 0 ? rows.size() : std::min(limit, rows.size());
   CounterBlock block{.entrant = &entrant, .cut = rows.size() - kept};
   for (auto& [size, row] : std::span(rows).first(kept)) block.rows.push_back(std::move(row));

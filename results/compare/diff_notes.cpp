@@ -118,8 +118,7 @@ void remark_on_counters(Remarks& remarks, const Survey& survey, const Entrant& e
                               baseline.jit, filter.with_lone_builds ? "" : " (--all lists them)"),
                   entrant);
     }
-    // A record leaves out what is 0.
-    if (survey.records.empty()) remark_on_absent_counters(remarks, survey, entrant, builds);
+    remark_on_absent_counters(remarks, survey, entrant, builds);
     for (const std::size_t build : builds) {
       const std::size_t iterations = entrant.outcomes.at(build).iterations;
       if (iterations == baseline.iterations) continue;

@@ -131,7 +131,7 @@ std::string format_counter(std::optional<double> value, CounterUnit unit) {
 }
 
 Document diff_document(const Survey& survey, const CounterFilter& filter) {
-  Document document{describe(survey), {timing_table(survey)}, diff_notes(survey, filter)};
+  Document document{describe(survey), timing_tables(survey), diff_notes(survey, filter)};
   if (Table memory = memory_table(survey); !memory.rows.empty()) {
     document.tables.push_back(std::move(memory));
   }

@@ -9,7 +9,8 @@
 // What `diff` prints.
 namespace supercall {
 
-Table timing_table(const Survey& survey);
+// One for each benchmark.
+std::vector<Table> timing_tables(const Survey& survey);
 
 // It has no rows if no build has a figure.
 Table memory_table(const Survey& survey);

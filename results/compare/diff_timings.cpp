@@ -117,49 +117,55 @@ std::optional<double> max_rss(const Outcome* outcome) {
 }
 
 // The parts of a row make no sense apart.
-Table build_table(std::string title, const std::vector<std::string>& headings) {
-  Table table{std::move(title), {{"benchmark", true}, {"build", true, true}}};
-  for (const std::string& heading : headings)
+void attach_columns(Table& table, const std::vector<std::string>& headings) {
+  for (const std::string& heading : headings) {
     table.columns.push_back({heading, heading.empty(), true});
+  }
+}
+
+Table timing_table(const Survey& survey, const Entrant& entrant) {
+  Table table{.columns = {{entrant.label() + ':', true}}};
+  attach_columns(table, {"mean", "min", "", "change"});
+  attach_columns(table, survey.records.empty() ? std::vector<std::string>{"range"}
+                                               : std::vector<std::string>{"95% interval", ""});
+  std::map<std::size_t, double> ranks;
+  for (const auto& [build, outcome] : entrant.outcomes) {
+    if (const std::optional<double> rank = rank_of(outcome)) ranks[build] = *rank;
+  }
+  for (std::size_t build = 0; build < survey.builds.size(); ++build) {
+    const Outcome* outcome = outcome_at(entrant, build);
+    const Outcome* baseline = outcome_at(entrant, survey.builds[build].baseline);
+    std::vector<Field> row{{survey.builds[build].name}};
+    std::ranges::move(time_fields(outcome), std::back_inserter(row));
+    row.push_back({is_fastest(survey, ranks, build) ? "★" : ""});
+    if (outcome != nullptr && baseline != nullptr) {
+      std::ranges::move(change_fields(*outcome, *baseline), std::back_inserter(row));
+    }
+    row.resize(table.columns.size());
+    table.rows.push_back(std::move(row));
+  }
   return table;
 }
 
 }  // namespace
 
-Table timing_table(const Survey& survey) {
+std::vector<Table> timing_tables(const Survey& survey) {
+  std::vector<Table> tables;
+  tables.reserve(survey.entrants.size());
+  for (const Entrant& entrant : survey.entrants) tables.push_back(timing_table(survey, entrant));
   const bool ours = !survey.records.empty();
-  Table table = ours ? build_table("time per call (★ the fastest)",
-                                   {"mean", "min", "", "change", "95% interval", ""})
-                     : build_table("time per iteration (★ the fastest)",
-                                   {"mean", "min", "", "change", "range"});
-  for (const Entrant& entrant : survey.entrants) {
-    std::map<std::size_t, double> ranks;
-    for (const auto& [build, outcome] : entrant.outcomes) {
-      if (const std::optional<double> rank = rank_of(outcome)) ranks[build] = *rank;
-    }
-    for (std::size_t build = 0; build < survey.builds.size(); ++build) {
-      const Outcome* outcome = outcome_at(entrant, build);
-      const Outcome* baseline = outcome_at(entrant, survey.builds[build].baseline);
-      std::vector<Field> row{{entrant.label()}, {survey.builds[build].name}};
-      std::ranges::move(time_fields(outcome), std::back_inserter(row));
-      row.push_back({is_fastest(survey, ranks, build) ? "★" : ""});
-      if (outcome != nullptr && baseline != nullptr) {
-        std::ranges::move(change_fields(*outcome, *baseline), std::back_inserter(row));
-      }
-      row.resize(table.columns.size());
-      table.rows.push_back(std::move(row));
-    }
-  }
+  tables.front().title = fmt::format("time per {} (★ the fastest)", ours ? "call" : "iteration");
   if (!ours) {
-    table.notes.emplace_back(
+    tables.back().notes.emplace_back(
         "A range spans the fastest and slowest iterations of one process for each build. It is "
         "not a confidence interval: another process can fall outside it.");
   }
-  return table;
+  return tables;
 }
 
 Table memory_table(const Survey& survey) {
-  Table table = build_table("memory", {"max RSS", "change", "JIT memory", "change"});
+  Table table{"memory", {{"benchmark", true}, {"build", true, true}}};
+  attach_columns(table, {"max RSS", "change", "JIT memory", "change"});
   bool any = false;
   for (const Entrant& entrant : survey.entrants) {
     for (const auto& [build, outcome] : entrant.outcomes) {

@@ -98,6 +98,10 @@ Outcome outcome_of(const json::value& data) {
   return outcome;
 }
 
+[[noreturn]] void refuse_as_no_object(const std::string& file, std::string_view place) {
+  throw InputError(fmt::format("{}: /raw_data/{} is not an object", file, place));
+}
+
 Survey from_ruby_bench(const json::value& root, const std::string& file) {
   const json::object* builds = member(root, "raw_data").if_object();
   if (builds == nullptr) {
@@ -109,12 +113,7 @@ Survey from_ruby_bench(const json::value& root, const std::string& file) {
   Survey survey{.file = file};
   std::unordered_map<std::string_view, std::size_t> places;
   for (const auto& [name, benchmarks] : *builds) {
-    const auto require = [&, &name = name](bool holds, std::string_view below) {
-      if (holds) return;
-      throw InputError(
-          fmt::format("{}: /raw_data/{}{} is not an object", file, std::string_view(name), below));
-    };
-    require(benchmarks.is_object(), "");
+    if (!benchmarks.is_object()) refuse_as_no_object(file, name);
     const std::size_t build = survey.builds.size();
     const json::string* description = member(member(root, "metadata"), name).if_string();
     survey.builds.push_back(
@@ -122,7 +121,9 @@ Survey from_ruby_bench(const json::value& root, const std::string& file) {
          .description = description == nullptr ? "no description" : std::string(*description),
          .baseline = build == 0 ? std::nullopt : std::optional<std::size_t>(0)});
     for (const auto& [benchmark, data] : benchmarks.get_object()) {
-      require(data.is_object() || data.is_null(), '/' + std::string(benchmark));
+      if (!data.is_object() && !data.is_null()) {
+        refuse_as_no_object(file, std::string(name) + '/' + std::string(benchmark));
+      }
       const auto [place, is_new] = places.try_emplace(benchmark, survey.entrants.size());
       if (is_new) survey.entrants.push_back({benchmark});
       if (!data.is_null()) survey.entrants[place->second].outcomes[build] = outcome_of(data);
