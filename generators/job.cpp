@@ -33,7 +33,7 @@ void check_keys(const YAML::Node& map, std::initializer_list<std::string_view> k
     const std::string key = text_of(entry.first, "a key");
     if (std::ranges::find(known, key) == known.end()) {
       refuse(entry.first, fmt::format("the key '{}' is not supported; the keys here are {}", key,
-                                      fmt::join(known, ", ")));
+                                      fmt::join(known.begin(), known.end(), ", ")));
     }
     if (!seen.insert(key).second) refuse(entry.first, fmt::format("'{}' is given twice", key));
   }

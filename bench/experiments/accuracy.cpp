@@ -16,11 +16,14 @@ namespace {
 // The cells' departures from what they should be.
 class Errors {
  public:
-  void add(const std::string& cell, double got, double right) { errors_.emplace_back(std::abs((got / right) - 1), cell); }
+  void add(const std::string& cell, double got, double right) {
+    errors_.emplace_back(std::abs((got / right) - 1), cell);
+  }
 
   void add(const Costs& got, const Costs& right, const std::string& shape = "") {
     for (const auto& [mode, by_depth] : right) {
-      for (const auto& [depth, ns] : by_depth) add(fmt::format("{} {} {}", shape, mode, depth), got.at(mode).at(depth), ns);
+      for (const auto& [depth, ns] : by_depth)
+        add(fmt::format("{} {} {}", shape, mode, depth), got.at(mode).at(depth), ns);
     }
   }
 
@@ -28,22 +31,34 @@ class Errors {
     std::ranges::sort(errors_, std::greater{});
     std::string beyond;
     for (const auto& [error, cell] : errors_) {
-      if (error > 0.05) beyond += fmt::format("{}{} {}", beyond.empty() ? "" : ", ", trim(cell), percent(error));
+      if (error > 0.05)
+        beyond += fmt::format("{}{} {}", beyond.empty() ? "" : ", ", trim(cell), percent(error));
     }
     const double middle = errors_[errors_.size() / 2].first;
-    return {{label}, {std::to_string(errors_.size())}, {percent(middle)}, {percent(errors_.front().first)},
-            target_field(beyond.empty() && middle <= 0.02), {beyond}};
+    return {{label},
+            {std::to_string(errors_.size())},
+            {percent(middle)},
+            {percent(errors_.front().first)},
+            target_field(beyond.empty() && middle <= 0.02),
+            {beyond}};
   }
 
   static Table table() {
-    return {.columns = {{"comparison", true}, {"cells"}, {"median"}, {"worst"}, {"2% and 5%"}, {"beyond 5%", true}}};
+    return {.columns = {{"comparison", true},
+                        {"cells"},
+                        {"median"},
+                        {"worst"},
+                        {"2% and 5%"},
+                        {"beyond 5%", true}}};
   }
 
  private:
   std::vector<std::pair<double, std::string>> errors_;
 };
 
-Costs sweep(Arguments arguments) { return costs_in(timed(run_on_ruby(std::move(arguments))).result); }
+Costs sweep(Arguments arguments) {
+  return costs_in(timed(run_on_ruby(std::move(arguments))).result);
+}
 
 Document accuracy() {
   const std::string list = "3,5..50:5";
@@ -58,11 +73,13 @@ Document accuracy() {
     sweeps.back()["nojit"].erase(0);
     Costs& alone = singles.emplace_back();
     for (const int depth : depths) {
-      for (auto& [mode, costs] : sweep({"--depths", std::to_string(depth)})) alone[mode].merge(costs);
+      for (auto& [mode, costs] : sweep({"--depths", std::to_string(depth)}))
+        alone[mode].merge(costs);
     }
   }
   Table table = Errors::table();
-  const auto compare = [&](const std::string& label, const std::vector<Costs>& got, const std::vector<Costs>& right) {
+  const auto compare = [&](const std::string& label, const std::vector<Costs>& got,
+                           const std::vector<Costs>& right) {
     Errors errors;
     errors.add(typical(got), typical(right));
     table.rows.push_back(errors.row(label));
@@ -75,7 +92,8 @@ Document accuracy() {
 
 // The mean of one long loop, with all of its collections, in the exported script's program.
 double long_loop(const Shape& shape, int depth, const std::string& mode, double ns_guess) {
-  const std::string program = fmt::format(R"({}receiver = {}
+  const std::string program =
+      fmt::format(R"({}receiver = {}
 {}def seconds(*arguments)
   start = Process.clock_gettime(Process::CLOCK_MONOTONIC)
   method(:measure).call(*arguments)
@@ -85,8 +103,8 @@ n = {}
 50.times {{ seconds(receiver, 12, 2) }}
 seconds(receiver, n / 5, 0)
 puts (seconds(receiver, n, 0) - seconds(receiver, 0, n)) * 1e9 / n)",
-      chain_definitions(shape, depth), chain_receiver(shape, depth), loop_method(shape, depth, "measure"),
-      std::llround(40e6 / ns_guess));
+                  chain_definitions(shape, depth), chain_receiver(shape, depth),
+                  loop_method(shape, depth, "measure"), std::llround(40e6 / ns_guess));
   Arguments command = ruby_in(mode);
   command.insert(command.end(), {"--disable-gems", "-"});
   return std::stod(timed({command}, program).result.out);
@@ -100,19 +118,22 @@ Document independence() {
   for (const Shape& shape : catalogue()) {
     const std::string name(shape.name);
     const testing::Result swept = timed(run_on_ruby({"--shape", name, "--max-time", "4s"})).result;
-    const Costs alone = sweep({"--shape", name, "--depths", std::to_string(kDepth), "--max-time", "2s"});
+    const Costs alone =
+        sweep({"--shape", name, "--depths", std::to_string(kDepth), "--max-time", "2s"});
     against_alone.add(costs_in(swept), alone, name);
     for (const auto& [mode, by_depth] : costs_in(swept)) {
       const double ns = by_depth.at(kDepth);
       std::vector<double> loops(5);
       std::ranges::generate(loops, [&, its = mode] { return long_loop(shape, kDepth, its, ns); });
-      const bool allocates = testing::number(swept.cell(mode, std::to_string(kDepth)), "objects_per_call") > 0.5;
+      const bool allocates =
+          testing::number(swept.cell(mode, std::to_string(kDepth)), "objects_per_call") > 0.5;
       (allocates ? allocating : against_long).add(name + ' ' + mode, ns, median(loops));
     }
   }
   Table table = Errors::table();
   table.title = "every shape at depth 20, measured in a sweep";
-  table.rows = {against_alone.row("against that depth alone"), against_long.row("against a long loop"),
+  table.rows = {against_alone.row("against that depth alone"),
+                against_long.row("against a long loop"),
                 allocating.row("the same, allocating shapes")};
   return {.tables = {table}};
 }
@@ -127,13 +148,22 @@ Document whole_catalogue() {
     ok += row.at("status") == "ok" ? 1 : 0;
   }
   return {.tables = {{.columns = {{"the whole catalogue", true}, {"measured"}, {"target"}, {}},
-                      .rows = {{{"wall time"}, {format_nanoseconds(run.seconds * 1e9)}, {"61 s"}, target_field(run.seconds < 61)},
-                               {{"ok cells from depth 5 on"}, {percent(ok / cells)}, {"90%"}, target_field(ok >= 0.9 * cells)}}}}};
+                      .rows = {{{"wall time"},
+                                {format_nanoseconds(run.seconds * 1e9)},
+                                {"61 s"},
+                                target_field(run.seconds < 61)},
+                               {{"ok cells from depth 5 on"},
+                                {percent(ok / cells)},
+                                {"90%"},
+                                target_field(ok >= 0.9 * cells)}}}}};
 }
 
-const Experiment kAccuracy("accuracy", "the bare chain against the independent reference", accuracy);
-const Experiment kIndependence("independence", "every shape in a sweep, alone, and in a long loop", independence);
-const Experiment kCatalogue("catalogue", "the whole catalogue at default settings", whole_catalogue);
+const Experiment kAccuracy("accuracy", "the bare chain against the independent reference",
+                           accuracy);
+const Experiment kIndependence("independence", "every shape in a sweep, alone, and in a long loop",
+                               independence);
+const Experiment kCatalogue("catalogue", "the whole catalogue at default settings",
+                            whole_catalogue);
 
 }  // namespace
 }  // namespace supercall::bench

@@ -24,7 +24,11 @@ Document faults() {
     table.notes.push_back(fmt::format("seed {}, {}: {}", seed, outcome.fault, outcome.problem));
   }
   for (const auto& [fault, count] : counts) {
-    table.rows.push_back({{fault}, Field::of(count[0]), Field::of(count[1]), Field::of(count[2]), target_field(count[2] == 0)});
+    table.rows.push_back({{fault},
+                          Field::of(count[0]),
+                          Field::of(count[1]),
+                          Field::of(count[2]),
+                          target_field(count[2] == 0)});
   }
   return {.tables = {table}};
 }

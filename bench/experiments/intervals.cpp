@@ -16,25 +16,31 @@ std::vector<Field> coverage_row(const std::string& label, int wanted, double lea
   int cells = 0;
   int held = 0;
   for (int run = 0; cells < wanted; ++run) {
-    const std::string command = ruby() + std::array{"", " --yjit", " --zjit"}.at(static_cast<std::size_t>(run / 3 % 3));
+    const std::string command =
+        ruby() + std::array{"", " --yjit", " --zjit"}.at(static_cast<std::size_t>(run / 3 % 3));
     const std::string depths = run % 3 == 0 ? "5..50:5" : std::to_string(1 + (run * 7 % 50));
-    const Command both = testing::supercall_command(
-        {"run", "--depths", depths, "--format", "csv", "-e", fmt::format("a::{0};b::{0}", command)});
+    const Command both = testing::supercall_command({"run", "--depths", depths, "--format", "csv",
+                                                     "-e", fmt::format("a::{0};b::{0}", command)});
     for (const testing::CsvRow& row : timed(both).result.csv()) {
       if (row.at("ratio").empty()) continue;
       ++cells;
-      held += testing::number(row, "ratio_low") <= 1 && testing::number(row, "ratio_high") >= 1 ? 1 : 0;
+      held +=
+          testing::number(row, "ratio_low") <= 1 && testing::number(row, "ratio_high") >= 1 ? 1 : 0;
     }
   }
   const double share = static_cast<double>(held) / cells;
-  return {{label}, Field::of(cells), {percent(share)}, target_field(share >= least && share <= most)};
+  return {
+      {label}, Field::of(cells), {percent(share)}, target_field(share >= least && share <= most)};
 }
 
 Table coverage_table(std::vector<Field> row) {
-  return {.columns = {{"machine", true}, {"cells"}, {"intervals that hold 1"}, {}}, .rows = {std::move(row)}};
+  return {.columns = {{"machine", true}, {"cells"}, {"intervals that hold 1"}, {}},
+          .rows = {std::move(row)}};
 }
 
-Document quiet_coverage() { return {.tables = {coverage_table(coverage_row("quiet", 1000, 0.93, 0.98))}}; }
+Document quiet_coverage() {
+  return {.tables = {coverage_table(coverage_row("quiet", 1000, 0.93, 0.98))}};
+}
 
 Document busy_coverage() {
   std::deque<Child> burners;
@@ -60,8 +66,9 @@ end)";
 
 Document gate() {
   const testing::Scratch scratch;
-  Table table{.title = "100 runs each of --fail-if-slower 3%, on ten depths under YJIT",
-              .columns = {{"builds", true}, {"exit 0"}, {"exit 1"}, {"exit 125"}, {"median time"}, {}}};
+  Table table{
+      .title = "100 runs each of --fail-if-slower 3%, on ten depths under YJIT",
+      .columns = {{"builds", true}, {"exit 0"}, {"exit 1"}, {"exit 125"}, {"median time"}, {}}};
   for (const bool slower : {false, true}) {
     const std::string patch = slower ? " -r" + scratch.write("slower.rb", kSlower) : "";
     std::map<int, int> statuses;
@@ -69,11 +76,15 @@ Document gate() {
     for (int run = 0; run < 100; ++run) {
       const Clock::time_point start = Clock::now();
       ++statuses[testing::cli({"run", "--depths", "5..50:5", "--fail-if-slower", "3%", "-e",
-                               fmt::format("a::{0} --yjit;b::{0} --yjit{1}", ruby(), patch)}).status];
+                               fmt::format("a::{0} --yjit;b::{0} --yjit{1}", ruby(), patch)})
+                     .status];
       ns.push_back(std::chrono::duration<double, std::nano>(Clock::now() - start).count());
     }
-    table.rows.push_back({{slower ? "one cell 6% slower" : "equal"}, Field::of(statuses[0]), Field::of(statuses[1]),
-                          Field::of(statuses[125]), {format_nanoseconds(median(ns))},
+    table.rows.push_back({{slower ? "one cell 6% slower" : "equal"},
+                          Field::of(statuses[0]),
+                          Field::of(statuses[1]),
+                          Field::of(statuses[125]),
+                          {format_nanoseconds(median(ns))},
                           target_field(slower ? statuses[1] >= 95 : statuses[1] <= 1)});
   }
   return {.tables = {table}};

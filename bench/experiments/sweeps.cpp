@@ -34,8 +34,9 @@ Costs reference_pass(const std::vector<std::string>& modes, const std::vector<in
   for (const int depth : depths) {
     for (const std::string& mode : modes) {
       Arguments command = ruby_in(mode);
-      command.insert(command.end(), {"--disable-gems", SUPERCALL_SOURCE "/bench/experiments/reference.rb",
-                                     std::to_string(depth), "0.05"});
+      command.insert(command.end(),
+                     {"--disable-gems", SUPERCALL_SOURCE "/bench/experiments/reference.rb",
+                      std::to_string(depth), "0.05"});
       costs[mode][depth] = std::stod(timed({command}).result.out);
     }
   }
@@ -55,7 +56,9 @@ Costs typical(const std::vector<Costs>& passes) {
   return all;
 }
 
-double ratio_at(const Costs& costs, int depth) { return costs.at("nojit").at(depth) / costs.at("yjit").at(depth); }
+double ratio_at(const Costs& costs, int depth) {
+  return costs.at("nojit").at(depth) / costs.at("yjit").at(depth);
+}
 
 double ratio_spread(const std::vector<Costs>& runs) {
   std::vector<double> spreads;
@@ -65,7 +68,8 @@ double ratio_spread(const std::vector<Costs>& runs) {
     ratios.reserve(runs.size());
     for (const Costs& run : runs) ratios.push_back(ratio_at(run, depth));
     const Location mean = plain_mean(ratios);
-    spreads.push_back(mean.standard_error * std::sqrt(static_cast<double>(runs.size())) / mean.centre);
+    spreads.push_back(mean.standard_error * std::sqrt(static_cast<double>(runs.size())) /
+                      mean.centre);
   }
   return median(spreads);
 }

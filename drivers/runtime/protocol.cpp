@@ -70,8 +70,7 @@ std::string raised(std::string_view exception) {
 }
 
 void rethrow_raised(std::string_view answer) {
-  if (answer.starts_with("raised"))
-    throw MeasureError(raised(Words(answer, "raised").text()));
+  if (answer.starts_with("raised")) throw MeasureError(raised(Words(answer, "raised").text()));
 }
 
 Timing read_timing(Words& answer, const Order& order) {

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
+#include <clocale>
+#include <cstdlib>
+#include <cwchar>
 
 namespace supercall {
 namespace {
@@ -50,9 +53,16 @@ std::string printable(std::string_view text) {
 
 std::size_t display_width(std::string_view text) {
   if (plain_ascii(text)) return text.size();
-  // fmt pads by display width, so the padding that it adds tells the width.
-  const std::size_t field = 2 * text.size();
-  return field - (fmt::formatted_size("{:{}}", text, field) - text.size());
+  // wcwidth knows emoji and combining marks, but only in a UTF-8 locale.
+  static auto* const utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  auto* const before = ::uselocale(utf8);
+  std::size_t width = 0;
+  for (const char32_t code : decode(text)) {
+    // Its -1, for a character that it does not know, counts as 1.
+    width += static_cast<std::size_t>(std::abs(::wcwidth(static_cast<wchar_t>(code))));
+  }
+  ::uselocale(before);
+  return width;
 }
 
 std::string_view trim(std::string_view text) {

@@ -152,8 +152,10 @@ TEST_CASE("a run on a machine that slows down says so") {
   const std::string slowing = scratch.write("slowing.rb", fmt::format(R"(
     File.write('{0}', '') unless File.exist?('{0}')
     RATE = Time.now - File.mtime('{0}') < 1.5 ? 1 : 3
-    Process.singleton_class.prepend(Module.new {{ def clock_gettime(*) = super * RATE }}))", scratch.path("start")));
-  const Result result = cli({"run", "--depths", "10,20", "--precision", "0.01%", "--max-time", "3s", "--format", "csv", "-o", scratch.path("run.md"), "-e",
+    Process.singleton_class.prepend(Module.new {{ def clock_gettime(*) = super * RATE }}))",
+                                                                      scratch.path("start")));
+  const Result result = cli({"run", "--depths", "10,20", "--precision", "0.01%", "--max-time", "3s",
+                             "--format", "csv", "-o", scratch.path("run.md"), "-e",
                              fmt::format("a::{0} -r{1};b::{0} -r{1}", ruby, slowing)});
   INFO(result.out << result.err);
   CHECK(number(result.cell("b", "10"), "ratio") == Approx(1).epsilon(0.15));

@@ -42,7 +42,8 @@ void check_tree(const std::string& prefix, const std::string& ruby) {
                         .folder = prefix}),
              Has("zsuper"));
   CHECK(fs::file_size(prefix + "/run.html") > 5000);
-  CHECK_THAT(output_of({{"ls", prefix + "/lib/supercall"}}), Has("libfmt") && Has("libyaml-cpp") && Has("libbenchmark") && Has("libboost_json"));
+  CHECK_THAT(output_of({{"ls", prefix + "/lib/supercall"}}),
+             Has("libfmt") && Has("libyaml-cpp") && Has("libbenchmark") && Has("libboost_json"));
 }
 
 TEST_CASE("install gives a tree that still runs when it is moved") {
@@ -107,8 +108,9 @@ TEST_CASE("completion in bash offers commands options and values") {
       compopt() {{ echo -n FILES; }}
       COMP_WORDS=(supercall {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
       _supercall; echo -n "${{COMPREPLY[*]}}")sh",
-                                                      line));
- return std::string(trim(out)); };
+                                                                       line));
+    return std::string(trim(out));
+  };
   CHECK(offers("gen") == "generate");
   CHECK(offers("man").empty());
   CHECK(offers("--v") == "--version");

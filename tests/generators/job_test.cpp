@@ -34,7 +34,8 @@ benchmark:
 }
 
 TEST_CASE("a job file from Windows reads as a clean one") {
-  const std::string clean = "# é\nprelude: |\n  s = <<~T\n    x\n  T\nbenchmark:\n  größe: s.size # n\n";
+  const std::string clean =
+      "# é\nprelude: |\n  s = <<~T\n    x\n  T\nbenchmark:\n  größe: s.size # n\n";
   const Job job = parse("\xEF\xBB\xBF" + boost::replace_all_copy(clean, "\n", "\r\n")).at(0);
   CHECK(job.name == "größe");
   CHECK(job.script == "s.size");
@@ -49,7 +50,8 @@ TEST_CASE("a bad job file is refused with its line") {
   CHECK_THROWS_WITH(parse("benchmark:\n  - name: x"), Has("line 2") && Has("no script"));
   CHECK_THROWS_WITH(parse("benchmark: x\nbenchmark: y"), Has("line 2") && Has("twice"));
   CHECK_THROWS_WITH(parse("benchmark: x\nloop_count: many"), Has("line 2") && Has("number"));
-  CHECK_THROWS_WITH(parse("benchmark: x\n---\nbenchmark: y"), Has("line 3") && Has("one YAML document"));
+  CHECK_THROWS_WITH(parse("benchmark: x\n---\nbenchmark: y"),
+                    Has("line 3") && Has("one YAML document"));
   CHECK_THROWS_WITH(parse("prelude: a"), Has("'benchmark' is missing"));
   CHECK_THROWS_WITH(parse(""), Has("expected benchmark-driver's YAML"));
 }

@@ -36,10 +36,12 @@ end
 )ruby";
 
 std::string expected(const Shape& shape, int depth) {
-  const std::set<std::string_view> with_arguments{"explicit", "optional", "splat", "kwargs", "kwsplat", "forward"};
+  const std::set<std::string_view> with_arguments{"explicit", "optional", "splat",
+                                                  "kwargs",   "kwsplat",  "forward"};
   const int methods = depth + (shape.name == "cfunc" || shape.name == "attr" ? 0 : 1);
   const bool returns_object = shape.name == "cfunc" || shape.name == "initialize";
-  return fmt::format("{0} {0} {0} [{1}] {2}\n", methods, with_arguments.contains(shape.name) ? "2,1" : "",
+  return fmt::format("{0} {0} {0} [{1}] {2}\n", methods,
+                     with_arguments.contains(shape.name) ? "2,1" : "",
                      returns_object ? fmt::format("C{}", depth) : "1");
 }
 
@@ -49,11 +51,13 @@ TEST_CASE("every shape passes through exactly N levels with its arguments and re
   for (const Shape& shape : catalogue()) {
     if (!version_at_least(version, shape.needs_ruby)) continue;
     for (const int depth : {0, 1, 7}) {
-      std::string program = fmt::format("{}{}receiver = {}\n", kObserver, chain_definitions(shape, depth),
-                                        chain_receiver(shape, depth));
+      std::string program =
+          fmt::format("{}{}receiver = {}\n", kObserver, chain_definitions(shape, depth),
+                      chain_receiver(shape, depth));
       std::string wanted;
       for (int turn = 0; turn < shape.receivers; ++turn) {
-        program += fmt::format("puts observe {{ {} }}\n", chain_call(shape, depth, std::to_string(turn)));
+        program +=
+            fmt::format("puts observe {{ {} }}\n", chain_call(shape, depth, std::to_string(turn)));
         wanted += expected(shape, depth);
       }
       const Result result = run_command({{ruby, "--disable-gems", "-"}}, program);
@@ -91,7 +95,8 @@ TEST_CASE("every shape's benchmark-driver export is a job that runs") {
   for (const Shape& shape : catalogue()) {
     const std::string name(shape.name);
     arguments.emplace_back("--file");
-    arguments.push_back(scratch.write(name + ".yml", cli({"generate", "--shape", name, "--as", "benchmark-driver"}).out));
+    arguments.push_back(scratch.write(
+        name + ".yml", cli({"generate", "--shape", name, "--as", "benchmark-driver"}).out));
   }
   const Result result = quick_run(arguments);
   INFO(result.err);
@@ -102,9 +107,11 @@ TEST_CASE("every shape's benchmark-driver export is a job that runs") {
 TEST_CASE("the worker export is what run sends") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
-  const std::string spy = scratch.script("spy", fmt::format("tee {}.$$ | {} \"$@\"", scratch.path("sent"), ruby));
+  const std::string spy =
+      scratch.script("spy", fmt::format("tee {}.$$ | {} \"$@\"", scratch.path("sent"), ruby));
   REQUIRE(quick_run({"--shape", "block", "--depths", "3", "-e", spy}).status == 0);
-  const std::string exported = cli({"generate", "--shape", "block", "--depth", "3", "--as", "worker"}).out;
+  const std::string exported =
+      cli({"generate", "--shape", "block", "--depth", "3", "--as", "worker"}).out;
   CHECK(exported.ends_with("\n__END__\n"));
   CHECK(scratch.read(scratch.list().front()).find(exported) != std::string::npos);
 }

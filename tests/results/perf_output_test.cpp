@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "results/compare/event_counts.hpp"
 #include "results/compare/event_list.hpp"
 #include "results/compare/profile_tables.hpp"
