@@ -48,10 +48,9 @@ std::string hierarchy(const Shape& shape, std::span<const int> depths) {
 }
 
 // A lambda sees the prelude's local variables and top-level self, and a JIT compiles it as it does
-// a method. The teardown can see what the script assigns only if that is declared outside it.
+// a method.
 std::string job_loop(const Job& job) {
   std::string code = job.prelude;
-  if (!job.teardown.empty()) code += fmt::format("if false\n{}\nend\n", job.script);
   code += fmt::format("Supercall.add(0, lambda do |__receiver, __calls, __turns|\n{}{}end)\n",
                       countdown("__calls", job.script), countdown("__turns", ""));
   if (!job.teardown.empty())

@@ -12,7 +12,7 @@ depth.times { top = Class.new(top).tap { |level| level.class_eval('def foo = sup
 
 def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
 
-def cost(object, count) # rubocop:disable Metrics/MethodLength
+def cost(object, count)
   start = now
   i = 0
   i += 1 while i < count

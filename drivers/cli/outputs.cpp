@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <exception>
+#include <filesystem>
 
 #include "drivers/cli/console.hpp"
 #include "drivers/process/files.hpp"
@@ -67,10 +68,21 @@ void RunOutputs::write(const Analysis& analysis) const {
       errors.push_back(std::current_exception());
     }
   };
+  const bool measured =
+      std::ranges::any_of(analysis.record->benchmarks, [](const Benchmark& benchmark) {
+        return std::ranges::any_of(benchmark.cells,
+                                   [](const Cell& cell) { return !cell.samples.empty(); });
+      });
   for (const auto& file : files_) {
+    if (std::error_code none; !measured && std::filesystem::is_regular_file(file.first, none)) {
+      complain(fmt::format("nothing was measured, so {} is left as it was", file.first));
+      continue;
+    }
     attempt([&] { write_file(file.first, file.second->render(analysis, {})); });
   }
   attempt([&] { print(format_->render(analysis, stdout_terminal())); });
+  if (format_->name != "table" && format_->name != "markdown")
+    std::ranges::for_each(warnings(analysis), complain);
   for (const std::string& failure : failures(analysis)) complain(failure);
   if (!errors.empty()) std::rethrow_exception(errors.front());
 }

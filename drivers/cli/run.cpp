@@ -58,9 +58,14 @@ int measure(const RunOptions& options, Record& record) {
   return signal;
 }
 
+// A gate that compared nothing has not passed.
+bool gate_is_shut(const Analysis& analysis) {
+  return analysis.record->fail_if_slower && analysis.gate != Gate::clear;
+}
+
 int exit_status(const Analysis& analysis) {
   if (analysis.gate == Gate::slower) return kExitSlower;
-  return analysis.gate > Gate::clear || !failures(analysis).empty() ? kExitUnmeasured : 0;
+  return gate_is_shut(analysis) || !failures(analysis).empty() ? kExitUnmeasured : 0;
 }
 
 int run(RunOptions& options) {
@@ -70,7 +75,7 @@ int run(RunOptions& options) {
   const Analysis analysis(record);
   options.outputs.write(analysis);
   if (signal != 0) throw Interrupted(signal);
-  if (analysis.gate > Gate::clear) std::ranges::for_each(gate_notes(analysis), complain);
+  if (gate_is_shut(analysis)) std::ranges::for_each(gate_notes(analysis), complain);
   return exit_status(analysis);
 }
 

@@ -108,7 +108,8 @@ std::vector<Option> RunOptions::sampling_options() {
   return {
       {"--precision", "PERCENT", "Stop when each ratio's 95% interval is this close (default: 2%)",
        [this](Text it) { precision = parse_percent(it, 0.0001, 1); }},
-      {"--max-time", "TIME", "Stop then at the latest (default: 30s, and more for more work)",
+      {"--max-time", "TIME",
+       "Start no round after this, but for the first two (default: 30s or more)",
        [this](Text it) { plan.max_time = parse_duration(it); }},
       {"--timeout", "TIME", "Give up on a worker that is this late (default: 10s; 60s with --file)",
        [this](Text it) { timeout_ = parse_duration(it); }},
@@ -205,6 +206,7 @@ void RunOptions::complete() {
   plan.seed = seed_ ? *seed_ : std::random_device{}();
   rubies.timeout = timeout_.value_or(jobs > 0 ? 60s : 10s);
   perf.complete();
+  rubies.same_jits = fail_if_slower.has_value();
   rubies.with_identity = outputs.need_identity();
 }
 

@@ -85,8 +85,7 @@ class Sweep {
 
  private:
   [[nodiscard]] bool runs_a_compiler(std::size_t executable) const {
-    const Jit* jit = bench_.lineup->runtimes[executable].jit;
-    return jit != nullptr && jit->runs_a_compiler;
+    return bench_.lineup->runtimes[executable].runs_a_compiler();
   }
 
   void analyse(Entry& entry) {
@@ -185,7 +184,7 @@ class Sweep {
 void sweep(const Plan& plan, std::vector<Batch>& batches, Lineup& lineup, Record& record,
            const Log& log, const std::function<void(double)>& progress) {
   for (const Runtime& runtime : lineup.runtimes) {
-    if (runtime.failure.empty() && runtime.jit != nullptr && runtime.jit->runs_a_compiler) {
+    if (runtime.failure.empty() && runtime.runs_a_compiler()) {
       log.announce(fmt::format(
           "{}: MJIT compiles each method with a C compiler, for about a second, in each of {} "
           "processes. This can take minutes, and is not counted against --max-time.",

@@ -75,7 +75,7 @@ Clock::duration Trial::expected(std::span<const Order> orders) const {
     const auto calls = static_cast<double>(order.repeats * (order.calls + (2 * order.lead)));
     total += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double, std::nano>(
         kSlack * calls * loop->warmup.calibration().turn_ns));
-    if (runtime_->jit != nullptr && runtime_->jit->runs_a_compiler) {
+    if (runtime_->runs_a_compiler()) {
       total += kPerCompiledMethod * (order.depth + 10);
     }
   }
@@ -95,7 +95,11 @@ void Trial::load() {
   depths.reserve(loops_.size());
   for (const Loop& loop : loops_) depths.push_back(loop.depth);
   worker_->load(runtime_->executable.mode == kNative ? "" : worker_program(*workload_, depths));
+  if (conditions_.job) discount_waiting();
 }
+
+// A long slice cannot slip between the turns of other processes, as a short one does.
+void Trial::discount_waiting() { worker_->tell(eval_request("discount_waiting")); }
 
 // Loops that have never run get a request each, so that a crash can be blamed on the right one.
 void Trial::send_warmup() {
@@ -140,9 +144,12 @@ void Trial::accept_warmup(const Request& request) {
 // A new heap grows, and touches its pages, during its first collections.
 void Trial::warm_heap() {
   requests_.clear();
+  const bool long_slices =
+      std::ranges::any_of(loops_, [](const Loop& loop) { return loop.warmup.long_slice(); });
+  if (long_slices && !conditions_.job && runtime_->executable.mode != kNative) discount_waiting();
   const auto collecting = std::ranges::find_if(loops_, [&](const Loop& loop) {
-    return can_time(loop) && loop.warmup.calibration().collects &&
-           loop.warmup.calibration().calls > 1;
+    const Calibration& calibration = loop.warmup.calibration();
+    return can_time(loop) && calibration.collects && calibration.calls > 1;
   });
   if (collecting == loops_.end()) return;
   const std::vector<Order> orders{
@@ -168,7 +175,10 @@ void Trial::warm_up(std::span<Trial> trials) {
     });
   }
   each([](Trial& trial) { trial.warm_heap(); });
-  each([](Trial& trial) { trial.receive_warmup(); });
+  each([](Trial& trial) {
+    trial.receive_warmup();
+    trial.worker_->catch_up();
+  });
 }
 
 void Trial::time(const std::vector<Loop*>& loops, double phase) {

@@ -61,6 +61,7 @@ class Trial {
   };
 
   void load();
+  void discount_waiting();
   void send_warmup();
   void receive_warmup();
   void accept_warmup(const Request& request);

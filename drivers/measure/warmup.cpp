@@ -35,6 +35,9 @@ constexpr double kShortestCollectingNs = 2e6;
 constexpr double kShortestJobCollectingNs = 8e6;
 constexpr double kLongestCollectingNs = 250e6;
 
+constexpr double kBurstCheckNs = 60e6;
+constexpr double kBursty = 1.15;
+
 double fastest(const std::vector<std::int64_t>& times) {
   return static_cast<double>(std::ranges::min(times));
 }
@@ -117,6 +120,7 @@ std::vector<Order> Warmup::orders() const {
     case Stage::size:
       return {{depth_, slow() ? 1 : 2, lead, trial_calls_, trial_calls_}};
     case Stage::collections:
+    case Stage::bursts:
       return {{depth_, 1, lead, 0, trial_calls_}};
     case Stage::done:
       break;
@@ -155,6 +159,13 @@ void Warmup::accept(std::span<const Timing> timings, const InterpretedTurn& inte
     case Stage::collections:
       after_collecting(first);
       break;
+    case Stage::bursts: {
+      const bool bursty = calibration_.turn_ns > kBursty * short_turn_ns_;
+      calibration_.calls = bursty ? trial_calls_ : short_calls_;
+      calibration_.collects |= bursty;
+      stage_ = Stage::done;
+      break;
+    }
     case Stage::done:
       break;
   }
@@ -184,12 +195,25 @@ void Warmup::after_sizing(const Timing& timing) {
     trial_calls_ = std::min(wanted, 100 * trial_calls_);
     return;
   }
-  const bool allocates = timing.collections > 0 || 50 * timing.objects >= trial_calls_;
-  if (allocates && conditions_.gc_on) {
+  allocates_ = timing.collections > 0 || 50 * timing.objects >= trial_calls_;
+  if (allocates_ && conditions_.gc_on) {
     trial_calls_ = wanted;
     stage_ = Stage::collections;
   } else {
-    calibration_.calls = wanted;
+    settle_on(wanted);
+  }
+}
+
+// A job may flush a buffer or rehash now and then, and short slices would miss that cost.
+void Warmup::settle_on(std::int64_t calls) {
+  trial_calls_ = whole(kBurstCheckNs / calibration_.turn_ns);
+  // With the collector off, only a job that allocates nothing can run so long.
+  if (conditions_.job && (conditions_.gc_on || !allocates_) && trial_calls_ > 2 * calls) {
+    short_calls_ = calls;
+    short_turn_ns_ = calibration_.turn_ns;
+    stage_ = Stage::bursts;
+  } else {
+    calibration_.calls = calls;
     stage_ = Stage::done;
   }
 }
@@ -209,11 +233,11 @@ void Warmup::after_collecting(const Timing& timing) {
   const std::int64_t calls = whole(static_cast<double>(trial_calls_) * growth);
   const bool sure = timing.collections >= 2 || small_share ? growth < 3 : growth <= 1;
   if (sure || calls <= trial_calls_) {
-    calibration_.calls = calls;
     calibration_.collects = true;
-    stage_ = Stage::done;
+    settle_on(calls);
+  } else {
+    trial_calls_ = calls;
   }
-  trial_calls_ = calls;
 }
 
 std::vector<Order> Warmup::slice_orders(double phase) const {

@@ -20,7 +20,7 @@ struct Calibration {
   // If the loop leaves compiled code at its call, the empty loop must follow a few calls, so that
   // it runs in the interpreter too.
   std::int64_t lead = 0;
-  // Its one slice is long enough to hold several collections.
+  // Its one slice is long enough to hold several collections, or a job's occasional slow calls.
   bool collects = false;
   bool never_compiles = false;
   // It was not warmed, because that would take too long.
@@ -72,7 +72,7 @@ class Warmup {
   [[nodiscard]] bool long_slice() const { return calibration_.collects || slow(); }
 
  private:
-  enum class Stage : std::uint8_t { glance, warm, exits, size, collections, done };
+  enum class Stage : std::uint8_t { glance, warm, exits, size, collections, bursts, done };
 
   [[nodiscard]] bool slow() const;
   [[nodiscard]] std::int64_t warm_calls() const;
@@ -82,17 +82,22 @@ class Warmup {
   void after_warming(bool compiled);
   void after_sizing(const Timing& timing);
   void after_collecting(const Timing& timing);
+  void settle_on(std::int64_t calls);
 
   int depth_;
   Calibration calibration_;
   Conditions conditions_;
   Stage stage_ = Stage::glance;
   bool compiled_ = false;
+  bool allocates_ = false;
   int glances_ = 0;
   int exits_seen_ = 0;
   std::int64_t repeats_ = 0;
   std::int64_t warmed_ = 0;
   std::int64_t trial_calls_ = 0;
+  // What a job's slices will be unless a long one reads higher.
+  std::int64_t short_calls_ = 0;
+  double short_turn_ns_ = 0;
 };
 
 // Throws MeasureError if a loop that must have taken time took none.

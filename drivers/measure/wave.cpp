@@ -28,9 +28,7 @@ struct Seat {
   std::vector<std::size_t> rows;
 };
 
-bool runs_a_compiler(const Trial& trial) {
-  return trial.runtime().jit != nullptr && trial.runtime().jit->runs_a_compiler;
-}
+bool runs_a_compiler(const Trial& trial) { return trial.runtime().runs_a_compiler(); }
 
 // What one process times in one request.
 struct Turn {

@@ -45,7 +45,11 @@ constexpr auto kSeldom = 250ms;
 
 struct Loop {
   // The janitor forks, so it comes before any descriptor or handler of ours.
-  Loop() : signals((start_janitor(), context), SIGINT, SIGTERM, SIGHUP) { await_signal(); }
+  Loop() : signals((start_janitor(), context), SIGINT, SIGTERM) {
+    // Under nohup it stays ignored.
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals.add(SIGHUP);
+    await_signal();
+  }
 
   void await_signal() {
     signals.async_wait([this](const error_code& error, int number) {
@@ -120,7 +124,9 @@ std::string program_path(const std::string& name) {
   const std::string path = is_path ? std::filesystem::absolute(name).string() : find_program(name);
   std::string problem;
   if (path.empty()) {
-    problem = "it is not on PATH";
+    problem = name.find('=') == std::string::npos
+                  ? "it is not on PATH"
+                  : "no shell runs the command; put 'env' before a variable";
   } else if (::access(path.c_str(), X_OK) != 0) {
     problem = std::strerror(errno);
   } else if (std::filesystem::is_directory(path)) {

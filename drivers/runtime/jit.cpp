@@ -81,10 +81,11 @@ std::optional<std::string> jit_feature(std::string_view flag, std::string_view p
   return std::nullopt;
 }
 
-// Ruby also takes `--enable yjit`.
-Flags with_features_joined(const auto& flags) {
+}  // namespace
+
+Flags with_features_joined(const Flags& flags) {
   Flags joined;
-  for (const auto& flag : flags) {
+  for (const std::string& flag : flags) {
     if (!joined.empty() && (joined.back() == "--enable" || joined.back() == "--disable")) {
       joined.back().append("=").append(flag);
     } else {
@@ -93,8 +94,6 @@ Flags with_features_joined(const auto& flags) {
   }
   return joined;
 }
-
-}  // namespace
 
 bool version_at_least(std::string_view version, std::string_view least) {
   const auto numbers = [](std::string_view text) {
@@ -139,7 +138,8 @@ std::string jit_asked_for(const std::vector<std::string>& flags) {
 
 Environment without_jit_settings(std::string_view rubyopt) {
   Environment changes{{"RUBY_YJIT_ENABLE", std::nullopt}, {"RUBY_ZJIT_ENABLE", std::nullopt}};
-  Flags flags = with_features_joined(words(rubyopt));
+  const std::vector<std::string_view> given = words(rubyopt);
+  Flags flags = with_features_joined({given.begin(), given.end()});
   const auto is_about_a_jit = [](const std::string& flag) {
     // In RUBYOPT the first dash is optional.
     return jit_of_flag(flag) || jit_of_flag('-' + flag) || flag == "--enable=all" ||

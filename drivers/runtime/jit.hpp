@@ -32,6 +32,9 @@ std::span<const Jit> jits();
 // nullptr if there is none.
 const Jit* find_jit(std::string_view name);
 
+// With `--enable yjit` as `--enable=yjit`, and likewise --disable.
+std::vector<std::string> with_features_joined(const std::vector<std::string>& flags);
+
 // The JIT that a flag is an option of: "yjit" for --yjit-stats or --enable=yjit, "jit" for --jit.
 std::optional<std::string> jit_of_flag(std::string_view flag);
 

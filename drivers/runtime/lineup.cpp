@@ -36,6 +36,7 @@ class Builder {
   void start(Candidate& candidate) const {
     Launch launch{candidate.spec.command};
     if (candidate.is_build) {
+      launch.command = with_features_joined(launch.command);
       const auto options = std::ranges::stable_partition(
           launch.command, [](const std::string& word) { return !jit_of_flag(word); });
       candidate.jit_options.assign(options.begin(), options.end());
@@ -70,7 +71,8 @@ class Builder {
       Words flags{jit.switch_on(ruby.version)};
       for (const std::string& option : candidate.jit_options) {
         const std::optional<std::string> owner = jit_of_flag(option);
-        const bool is_its = owner == mode || (owner == "jit" && flags.front() == "--jit");
+        // Ruby itself refuses a --jit-OPTION that it does not know.
+        const bool is_its = owner == mode || option.starts_with("--jit-");
         if (is_its && !contains(flags, option)) flags.push_back(option);
       }
       Runtime& runtime = add(candidate, name, prefix + mode, mode, std::move(flags));
@@ -143,6 +145,10 @@ class Builder {
       if (!problem.empty()) why_none = fmt::format("has no JIT that works ({})", problem);
       return ruby.jits.size() > 1 || !problem.empty();
     });
+    if (!first_jits_) first_jits_ = chosen;
+    for (const std::string& mode : *first_jits_) {
+      if (request_->same_jits && !contains(chosen, mode)) chosen.push_back(mode);
+    }
     if (chosen.empty()) {
       lineup_.notes.push_back(
           fmt::format("{} {}, so only its interpreter is measured", name, why_none));
@@ -190,6 +196,7 @@ class Builder {
   const Log* log_;
   Lineup lineup_;
   UniqueNames names_;
+  std::optional<Words> first_jits_;
 };
 
 // Later builds are compared with the first, mode by mode, and -e executables with the very first.
@@ -259,6 +266,13 @@ Lineup line_up(const LineupRequest& request, const Log& log) {
       from_builds = lineup.runtimes.size();
     } else {
       builder.add_as_given(candidate, name);
+    }
+    for (const std::string& word : candidate.spec.command) {
+      if (jit_of_flag(word) && (word.find("jit-stats") != std::string::npos ||
+                                word.find("jit-trace") != std::string::npos)) {
+        lineup.notes.push_back(fmt::format(
+            "{} slows compiled code, so it is unfit for timing; see --jit-stats", word));
+      }
     }
     if (!candidate.ruby.debug_option.empty()) {
       lineup.notes.push_back(fmt::format("{} is a debug or dev build ({}), unfit for timing", name,

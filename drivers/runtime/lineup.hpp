@@ -21,6 +21,8 @@ struct LineupRequest {
   std::vector<std::string> jits;
   std::string engine;
   bool native = false;
+  // Whether each build must have the first one's JITs, so that losing one cannot pass a gate.
+  bool same_jits = false;
   // Users' jobs need RubyGems.
   bool for_jobs = false;
   bool with_identity = false;
@@ -37,6 +39,8 @@ struct Runtime {
   const Jit* jit = nullptr;
   // Why it cannot run at all, or empty.
   std::string failure;
+
+  [[nodiscard]] bool runs_a_compiler() const { return jit != nullptr && jit->runs_a_compiler; }
 
   // The worker for the `lane`th of the processes that run side by side.
   Worker& worker(std::size_t lane);

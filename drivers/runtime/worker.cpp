@@ -118,10 +118,17 @@ void Worker::begin(std::string_view program) {
   answers_ = outstanding_ = unwanted_ = 0;
   retired_ = restarting_ = false;
   send(program);
-  if (!launch_.local && !launch_.image) {
-    send(eval_request("watch_driver"));
-    unwanted_ = 1;
-  }
+  if (!launch_.local && !launch_.image) tell(eval_request("watch_driver"));
+}
+
+void Worker::tell(std::string_view request) {
+  send(request);
+  ++unwanted_;
+}
+
+void Worker::catch_up() {
+  if (!hello_) hello_ = parse_hello(next_answer({}));
+  for (; unwanted_ > 0; --unwanted_) next_answer({});
 }
 
 void Worker::send(std::string_view request) {
@@ -171,15 +178,12 @@ std::string Worker::next_answer(Clock::duration expected) {
 }
 
 const Hello& Worker::hello() {
-  if (!hello_) {
-    hello_ = parse_hello(next_answer({}));
-    for (; unwanted_ > 0; --unwanted_) next_answer({});
-  }
-  return *hello_;
+  catch_up();
+  return hello_.value();
 }
 
 std::string Worker::receive(Clock::duration expected) {
-  hello();
+  catch_up();
   return next_answer(expected);
 }
 

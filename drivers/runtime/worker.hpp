@@ -53,6 +53,10 @@ class Worker {
   // Answers come in the order of their requests.
   void send(std::string_view request);
   std::string receive(Clock::duration expected = {});
+  // Sends a request whose answer is of no interest. No wanted answer may be outstanding.
+  void tell(std::string_view request);
+  // Waits until those are done.
+  void catch_up();
 
   // Each sends and receives.
   std::string evaluate(std::string_view ruby);

@@ -14,6 +14,7 @@ module Supercall
   JITS = RubyVM.constants.grep(/\A[A-Z]JIT\z/)
 
   @sent = 0
+  @schedule = nil
   at_exit { last_words($!) }
 
   class << self
@@ -56,6 +57,17 @@ module Supercall
         .join(',')
     end
 
+    # From now on, an order of one repeat leaves out the time spent waiting for a CPU, unless it
+    # blocked: it may then have waited for a thread or process of its own. Linux only.
+    def discount_waiting
+      return unless File.exist?('/proc/self/schedstat')
+
+      @schedule = File.open('/proc/self/schedstat', 'rb')
+      @buffer = String.new
+      @waits = [0, 0, 0]
+      40.times { mark(0) && blocks } # so that they are not compiled during a slice
+    end
+
     # On another machine nobody can kill a worker that hangs. This ends it once nobody listens.
     def watch_driver
       Thread.new do
@@ -83,26 +95,47 @@ module Supercall
       until orders.empty?
         depth, repeats, lead, turns, calls = orders.shift(5)
         runner, receiver = LOOPS[depth]
+        net = @schedule && repeats == 1 && blocks
         marks = Array.new((2 * repeats) + 1)
         begin
           GC.start(full_mark: false) || GC.disable unless collect
           objects = GC.stat(:total_allocated_objects)
           collections = GC.count
-          marks[at = 0] = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+          marks[at = 0] = net ? mark(at) : Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
           while at < 2 * repeats
             runner.call(receiver, lead, turns)
-            marks[at += 1] = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+            marks[at += 1] = net ? mark(at) : Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
             runner.call(receiver, lead + calls, 0)
-            marks[at += 1] = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+            marks[at += 1] = net ? mark(at) : Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
           end
           objects = GC.stat(:total_allocated_objects) - objects
-          results << "#{objects} #{GC.count - collections} #{marks.last(17).join(' ')}"
+          collections = GC.count - collections
+          marks = [marks[0] - @waits[0], marks[1] - @waits[1], marks[2] - @waits[2]] if net && net == blocks
+          results << "#{objects} #{collections} #{marks.last(17).join(' ')}"
         rescue Exception => e
           results << raised(e)
         end
         GC.enable unless collect
       end
       results.unshift(compilation).join(' ; ')
+    end
+
+    # The time, with the waiting up to that same moment noted.
+    def mark(at)
+      @waits[at] = waited
+      now = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+      waited == @waits[at] ? now : mark(at)
+    end
+
+    def blocks
+      File.binread('/proc/self/status')[/^voluntary_ctxt_switches:.*/]
+    end
+
+    # The file's second number, read without allocating.
+    def waited
+      @schedule.pread(64, 0, @buffer)
+      @buffer[0, @buffer.index(' ')] = ''
+      @buffer.to_i
     end
 
     # A number that changes whenever the JIT compiles something.

@@ -10,15 +10,26 @@
 namespace supercall {
 
 void set_baseline(std::vector<Executable>& executables, const std::string& name) {
-  std::vector<std::string> names;
-  for (Executable& executable : executables) {
-    names.push_back(executable.name);
-    executable.baseline = executable.name == name ? "" : name;
-    executable.gated = executable.name != name && executable.mode != kNative;
-  }
-  if (std::ranges::find(names, name) == names.end()) {
+  const auto found = std::ranges::find(executables, name, &Executable::name);
+  if (found == executables.end()) {
+    std::vector<std::string> names(executables.size());
+    std::ranges::transform(executables, names.begin(), &Executable::name);
     throw InputError(fmt::format("--baseline: no executable is named '{}'; there are {}", name,
                                  fmt::join(names, ", ")));
+  }
+  const Executable baseline = *found;
+  const auto count = [&](auto test) { return std::ranges::count_if(executables, test); };
+  const bool one_build = count([&](const Executable& it) {
+                           return it.build != baseline.build && it.mode != kNative;
+                         }) == 0;
+  for (Executable& executable : executables) {
+    // Of another build with several modes, only the baseline's mode counts for the gate.
+    const bool alone =
+        count([&](const Executable& it) { return it.build == executable.build; }) == 1;
+    const bool counts = one_build || (executable.build != baseline.build &&
+                                      (alone || executable.mode == baseline.mode));
+    executable.baseline = executable.name == name ? "" : name;
+    executable.gated = counts && executable.name != name && executable.mode != kNative;
   }
 }
 

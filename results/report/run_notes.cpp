@@ -56,7 +56,7 @@ std::vector<std::string> cell_notes(const Cost& cost) {
   if (cost.status == Status::too_fast) {
     notes.emplace_back("too-fast: no slower than the empty loop can resolve, so a bound is shown");
   } else if (cost.status == Status::not_compiled) {
-    notes.emplace_back("not-compiled: the JIT never ran the loop; the figure is the interpreter's");
+    notes.emplace_back("not-compiled: the loop ran in the interpreter, so it has no ratio");
   } else if (!cost.cause.empty()) {
     notes.push_back(fmt::format("{}: {}", name_of(cost.status), split(cost.cause, '\n').front()));
   }
@@ -167,11 +167,9 @@ std::vector<std::string> gate_notes(const Analysis& analysis) {
   return lines;
 }
 
-std::vector<std::string> run_notes(const Analysis& analysis) {
+std::vector<std::string> warnings(const Analysis& analysis) {
   const Record& record = *analysis.record;
   std::vector<std::string> notes = record.notes;
-  for (const std::string& error : record.errors) notes.emplace_back(split(error, '\n').front());
-  std::ranges::move(about_cells(analysis, cell_notes), std::back_inserter(notes));
   add_comparison_notes(notes, analysis);
   for (std::size_t at = 0; at < record.executables.size(); ++at) {
     if (const std::optional<double> change = drift(analysis, at)) {
@@ -181,6 +179,14 @@ std::vector<std::string> run_notes(const Analysis& analysis) {
           record.executables[at].name, *change > 0 ? "rose" : "fell", std::abs(*change) * 100));
     }
   }
+  return notes;
+}
+
+std::vector<std::string> run_notes(const Analysis& analysis) {
+  std::vector<std::string> notes = warnings(analysis);
+  for (const std::string& error : analysis.record->errors)
+    notes.emplace_back(split(error, '\n').front());
+  std::ranges::move(about_cells(analysis, cell_notes), std::back_inserter(notes));
   add_sampling_notes(notes, analysis);
   std::ranges::move(gate_notes(analysis), std::back_inserter(notes));
   return notes;

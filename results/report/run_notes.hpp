@@ -15,7 +15,10 @@ std::vector<std::string> describe_builds(const Record& record);
 // several lines.
 std::vector<std::string> failures(const Analysis& analysis);
 
-// How to read the marks, what to doubt, the number of processes, and the gate's answer.
+// What to doubt about the whole run: an unfit build, a ratio across machines, unsteadiness.
+std::vector<std::string> warnings(const Analysis& analysis);
+
+// Those, then how to read the marks, the number of processes, and the gate's answer.
 std::vector<std::string> run_notes(const Analysis& analysis);
 
 // The gate's answer with the cells that decide it, a line each; empty without --fail-if-slower.

@@ -26,9 +26,9 @@ Gate judge(const Cost& subject, const Cost& baseline, const Comparison& comparis
 
   if (either(Status::too_fast)) {
     // A call that was free and now has a cost is a regression, though it has no ratio.
-    if (!subject.measured() || !baseline.ns.high) return Gate::exempt;
+    if (!subject.measured() || !baseline.ns.high) return Gate::clear;
     const double least_cost = subject.logarithm.centre - margin(subject.logarithm, tail);
-    return std::log(*baseline.ns.high) - least_cost < threshold ? Gate::slower : Gate::exempt;
+    return std::log(*baseline.ns.high) - least_cost < threshold ? Gate::slower : Gate::clear;
   }
   const double half_width = margin(comparison.logarithm, tail);
   if (comparison.logarithm.centre + half_width < threshold) return Gate::slower;

@@ -9,8 +9,8 @@ namespace supercall {
 
 // In rising order of what decides a whole run.
 enum class Gate : std::uint8_t {
-  exempt,      // not gated, unsupported, or too fast to tell
-  clear,       // surely not slower by more than the limit
+  exempt,      // not gated, or unsupported
+  clear,       // surely not slower by more than the limit, or too fast to tell
   undecided,   // more processes could tell
   unmeasured,  // failed, or not compiled
   slower,      // surely slower by more than the limit

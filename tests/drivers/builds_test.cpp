@@ -62,6 +62,16 @@ TEST_CASE("a build's JIT options go to that JIT alone") {
   CHECK(result.cell("zjit", "10")["status"] == "not-compiled");
 }
 
+TEST_CASE("no flag of a build is dropped or misread") {
+  NEEDS_RUBY(ruby, "4.0");
+  const auto run = [&](const char* flags) {
+    return quick_run({"--depths", "10", "--jit", "yjit", "--ruby", ruby + flags});
+  };
+  CHECK(number(run(" --enable yjit").cell("yjit", "10"), "ratio") > 3);
+  CHECK(run(" --jit-bogus=1").cell("yjit", "10")["status"] == "failed");
+  CHECK_THAT(run(" --yjit-stats=quiet").err, Has("unfit for timing"));
+}
+
 TEST_CASE("a debug build is pointed out") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
@@ -94,6 +104,19 @@ TEST_CASE("the gate's exit statuses") {
   CHECK(gate("", "--yjit-call-threshold=1000000000", {"--fail-if-slower", "50%"}).status == 125);
   CHECK(gate("", "--no-such-flag", {"--fail-if-slower", "50%"}).status == 125);
   CHECK(quick_run({"-e", ruby, "--fail-if-slower", "3%"}).status == 2);
+}
+
+TEST_CASE("the gate compares builds mode by mode and passes nothing unseen") {
+  NEEDS_RUBY(ruby, "4.0");
+  NEEDS_RUBY(jitless, "2.5");
+  const auto gate = [](const std::string& first, const std::string& second, Arguments more) {
+    more.insert(more.end(), {"--ruby", "a::" + first, "--ruby", "b::" + second, "--depths", "10",
+                             "--fail-if-slower", "100%"});
+    return quick_run(more).status;
+  };
+  CHECK(gate(ruby, ruby, {"--baseline", "a/yjit"}) == 0);
+  CHECK(gate(ruby, jitless, {}) == 125);
+  CHECK(gate(jitless, jitless, {"--shape", "forward"}) == 125);
 }
 
 TEST_CASE("workers run over ssh whatever the remote environment says") {

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <deque>
 #include <filesystem>
 
+#include "drivers/process/host.hpp"
 #include "results/model/record_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
@@ -160,6 +162,28 @@ TEST_CASE("a run on a machine that slows down says so") {
   INFO(result.out << result.err);
   CHECK(number(result.cell("b", "10"), "ratio") == Approx(1).epsilon(0.15));
   CHECK_THAT(scratch.read("run.md"), Has("unsteady"));
+}
+
+TEST_CASE("other work on the CPU is no part of a long slice") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Pin one_cpu(0, current_cpu());
+  const auto cost = [&] {
+    const Result result = quick_run({"-e", "a::" + ruby, "--shape", "kwargs", "--depths", "20"});
+    return number(result.cell("a", "20"), "ns_per_call");
+  };
+  const double alone = cost();
+  std::deque<Child> rivals;
+  while (rivals.size() < 5)
+    rivals.emplace_back(Command{{"sh", "-c", "while :; do :; done"}}, LineHandler{});
+  CHECK(cost() < 2.5 * alone);
+}
+
+TEST_CASE("a run that measured nothing leaves an earlier file") {
+  const Scratch scratch;
+  const Result result = cli({"run", "--ruby", "/no/ruby", "-o", scratch.write("run.json", "old")});
+  CHECK(result.status == 125);
+  CHECK(scratch.read("run.json") == "old");
+  CHECK_THAT(result.err, Has("is left as it was"));
 }
 
 TEST_CASE("Ctrl-C saves what was measured") {

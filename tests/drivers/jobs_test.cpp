@@ -20,7 +20,7 @@ benchmark:
     script: twice(twice(twice(twice(count))))
   - name: scope
     script: before = count; bump.call; raise unless count == before + 1 && @top.equal?(self)
-    teardown: File.write(File.join(__dir__, 'torn'), [self, before.class].join(' '))
+    teardown: File.write(File.join(__dir__, 'torn'), [self, count.class].join(' '))
   - name: prints
     script: print 'times 9 '
   - name: library
@@ -65,6 +65,37 @@ TEST_CASE("a slow job is measured and its temporary files go") {
   CHECK(number(result.cell("yjit", "nap"), "ns_per_call") > 29e6);
   CHECK(number(result.cell("yjit", "nap"), "ratio") == Approx(1).epsilon(0.3));
   CHECK(scratch.list() == std::vector<std::string>{"slow.yml"});
+}
+
+TEST_CASE("a job's occasional slow calls are part of its cost") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const std::string file = scratch.write(
+      "bursts.yml", "prelude: i = 0\nbenchmark: {flush: sleep 0.02 if (i += 1) % 100_000 == 0}");
+  const Result result = quick_run({"-e", "a::" + ruby, "--file", file});
+  // The sleeps alone are 200 ns a call, and the rest is about 10.
+  CHECK(number(result.cell("a", "flush"), "ns_per_call") > 100);
+}
+
+TEST_CASE("a job pays for the time that its own processes have the CPU") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  // The child wakes the worker, which then waits for their one CPU. It uses 10 ms a call.
+  const std::string file = scratch.write("child.yml", R"(
+prelude: |
+  cpu = -> { Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) }
+benchmark:
+  both: |
+    IO.pipe do |from, to|
+      child = fork { to.puts; nil while cpu.call < 0.01; exit! }
+      from.gets
+      stop = cpu.call + 0.01
+      nil while cpu.call < stop
+      Process.wait(child)
+    end
+)");
+  const Result result = quick_run({"-e", "a::" + ruby, "--file", file});
+  CHECK(number(result.cell("a", "both"), "ns_per_call") > 19e6);
 }
 
 TEST_CASE("a prelude that switches a JIT on cannot pass for the interpreter") {

@@ -19,7 +19,6 @@ TEST_CASE("the sweep measures each JIT of the ruby on PATH") {
       quick_run({"20", "10"}, {{"PATH", std::filesystem::path(ruby).parent_path()}});
   INFO(result.out << result.err);
   REQUIRE(result.status == 0);
-  CHECK(result.err.empty());
   CHECK(
       result.out.starts_with("benchmark,depth,executable,status,ns_per_call,ns_low,ns_high,ips,"
                              "ratio,ratio_low,ratio_high,baseline"));
@@ -42,8 +41,7 @@ TEST_CASE("each Ruby gets the JITs that it really has") {
                std::pair("3.2", "nojit"), std::pair("3.3", "nojit yjit rjit"),
                std::pair("3.4", "nojit yjit rjit"));
   NEEDS_RUBY(ruby, version);
-  const Scratch scratch;
-  const Result result = quick_run({"--ruby", ruby, "--depths", "10", "-o", scratch.path("run.md")});
+  const Result result = quick_run({"--ruby", ruby, "--depths", "10"});
   INFO(version << result.out << result.err);
   REQUIRE(result.status == 0);
   std::string measured;
@@ -53,8 +51,7 @@ TEST_CASE("each Ruby gets the JITs that it really has") {
     if (!row.at("baseline").empty()) CHECK(number(row, "ratio") > 1.5);
   }
   CHECK(trim(measured) == names);
-  CHECK((scratch.read("run.md").find("has no JIT") != std::string::npos) ==
-        (result.csv().size() == 1));
+  CHECK((result.err.find("has no JIT") != std::string::npos) == (result.csv().size() == 1));
 }
 
 TEST_CASE("MJIT is measured when asked for and its wait is announced") {

@@ -149,7 +149,7 @@ FaultOutcome FaultInjector::sweep(std::uint64_t seed) const {
   } else if (scratch.list() != std::vector<std::string>{"run.json"}) {
     outcome.problem = "a temporary file was left";
   } else {
-    outcome.problem = check_file(scratch.read("run.json"), status <= 125, clean_record_);
+    outcome.problem = check_file(scratch.read("run.json"), status == 0, clean_record_);
   }
   return outcome;
 }
