@@ -127,7 +127,8 @@ Document independence() {
       std::ranges::generate(loops, [&, its = mode] { return long_loop(shape, kDepth, its, ns); });
       const bool allocates =
           testing::number(swept.cell(mode, std::to_string(kDepth)), "objects_per_call") > 0.5;
-      (allocates ? allocating : against_long).add(name + ' ' + mode, ns, median(loops));
+      (allocates ? allocating : against_long)
+          .add(fmt::format("{} {}", name, mode), ns, median(loops));
     }
   }
   Table table = Errors::table();

@@ -14,7 +14,6 @@
 #include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/readable_pipe.hpp>
-#include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/writable_pipe.hpp>
 #include <boost/asio/write.hpp>
@@ -42,52 +41,6 @@ constexpr std::size_t kTailLines = 8;
 constexpr std::size_t kTailLineBytes = 300;
 constexpr auto kSoon = 50us;
 constexpr auto kSeldom = 250ms;
-
-struct Loop {
-  // The janitor forks, so it comes before any descriptor or handler of ours.
-  Loop() : signals((start_janitor(), context), SIGINT, SIGTERM) {
-    // Under nohup it stays ignored.
-    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals.add(SIGHUP);
-    await_signal();
-  }
-
-  void await_signal() {
-    signals.async_wait([this](const error_code& error, int number) {
-      if (error) return;
-      pending_signal = number;
-      await_signal();
-    });
-  }
-
-  // Ends early for a pending signal.
-  bool run_until(const std::function<bool()>& done, Clock::time_point deadline) {
-    while (pending_signal == 0 && !done()) {
-      const Clock::time_point now = Clock::now();
-      if (now >= deadline) {
-        // If this process was stopped meanwhile, the answer may be there unread.
-        for (int turn = 0; turn < 100 && !done(); ++turn) context.poll_one();
-        return done();
-      }
-      if (now >= next_tick) {
-        if (tick) tick();
-        next_tick = now + 200ms;
-      }
-      context.run_one_until(std::min(deadline, next_tick));
-    }
-    return pending_signal == 0;
-  }
-
-  asio::io_context context{1};
-  asio::signal_set signals;
-  int pending_signal = 0;
-  std::function<void()> tick;
-  Clock::time_point next_tick;
-};
-
-Loop& loop() {
-  static Loop instance;
-  return instance;
-}
 
 // A session of its own keeps the terminal's Ctrl-C for us, and lets us kill all its descendants.
 struct SetUp {
@@ -136,8 +89,13 @@ std::string program_path(const std::string& name) {
   return path;
 }
 
+void close_pipe(auto& pipe) {
+  error_code ignored;
+  pipe.close(ignored);  // NOLINT(bugprone-unused-return-value): the same error again
+}
+
 struct Output {
-  asio::readable_pipe pipe{loop().context};
+  asio::readable_pipe pipe{event_loop()};
   LineHandler handler;
   std::array<char, 16384> chunk{};
   std::string line;
@@ -163,14 +121,14 @@ struct Output {
 
 // Pending operations keep it alive after its Child.
 struct Child::State : std::enable_shared_from_this<State> {
-  asio::writable_pipe input{loop().context};
+  asio::writable_pipe input{event_loop()};
   Output output;
   Output errors;
-  std::optional<bp::process> process;
+  std::unique_ptr<bp::process> process;
   int pid = 0;
   std::optional<Ending> ending;
   Clock::time_point ended_at;
-  asio::steady_timer next_look{loop().context};
+  asio::steady_timer next_look{event_loop()};
   Clock::duration look_interval = kSeldom;
   std::string sending;
   std::string queued;
@@ -183,7 +141,10 @@ struct Child::State : std::enable_shared_from_this<State> {
     from.pipe.async_read_some(asio::buffer(from.chunk), [self = shared_from_this(), &from](
                                                             error_code error, std::size_t size) {
       from.take({from.chunk.data(), size});
-      if (!error) return self->read(from);
+      if (!error) {
+        self->read(from);
+        return;
+      }
       if (!from.line.empty()) from.hand_over();
       from.ended = true;
       self->look_interval = kSoon;
@@ -254,10 +215,11 @@ Child::Child(const Command& command, LineHandler on_stdout, LineHandler on_stder
     const std::vector<std::string> variables = environment_with(command.environment);
     std::vector<const char*> environment(variables.size() + 1);
     std::ranges::transform(variables, environment.begin(), &std::string::c_str);
-    state.process.emplace(loop().context, program, arguments,
-                          bp::process_stdio{state.input, state.output.pipe, state.errors.pipe},
-                          bp::process_start_dir(command.folder.empty() ? "." : command.folder),
-                          SetUp{&command.inherited, environment.data()});
+    state.process = std::make_unique<bp::process>(
+        event_loop(), program, arguments,
+        bp::process_stdio{state.input, state.output.pipe, state.errors.pipe},
+        bp::process_start_dir(command.folder.empty() ? "." : command.folder),
+        SetUp{&command.inherited, environment.data()});
     state.pid = state.process->id();
     state.chore = add_chore(state.pid, state.cleanup);
     state.read(state.output);
@@ -271,14 +233,9 @@ Child::Child(const Command& command, LineHandler on_stdout, LineHandler on_stder
 Child::~Child() {
   State& state = *state_;
   state.output.handler = state.errors.handler = nullptr;
-  error_code ignored;
-  static_cast<void>(state.input.close(ignored));
+  close_pipe(state.input);
   const auto ended = [&] { return state.ending.has_value(); };
-  const auto wait_for_end = [&] {
-    const int signal = std::exchange(loop().pending_signal, 0);
-    linger_until(ended, Clock::now() + kCleanupPatience);
-    if (signal != 0) loop().pending_signal = signal;
-  };
+  const auto wait_for_end = [&] { insist_until(ended, Clock::now() + kCleanupPatience); };
   const bool tidy = state.ending && state.ending->ok();
   if (!ended() && !state.cleanup.empty()) {
     // Killing a client while it creates its container would leave that behind.
@@ -291,8 +248,8 @@ Child::~Child() {
   }
   if (!tidy) run_cleanup(state.cleanup);
   drop_chore(state.chore);
-  static_cast<void>(state.output.pipe.close(ignored));
-  static_cast<void>(state.errors.pipe.close(ignored));
+  close_pipe(state.output.pipe);
+  close_pipe(state.errors.pipe);
 }
 
 int Child::pid() const { return state_->pid; }
@@ -322,18 +279,6 @@ std::string Child::stderr_tail() const {
   for (const std::string& line : state_->tail) text += "\n    " + printable(trim(line));
   return text;
 }
-
-bool wait_until(const std::function<bool()>& done, Clock::time_point deadline) {
-  const bool in_time = loop().run_until(done, deadline);
-  if (const int signal = std::exchange(loop().pending_signal, 0)) throw Interrupted(signal);
-  return in_time;
-}
-
-void linger_until(const std::function<bool()>& done, Clock::time_point deadline) noexcept {
-  loop().run_until(done, deadline);
-}
-
-void while_waiting(std::function<void()> tick) { loop().tick = std::move(tick); }
 
 std::string find_program(const std::string& program) {
   return bp::environment::find_executable(program).string();

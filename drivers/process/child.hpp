@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -10,12 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "drivers/process/errors.hpp"
+#include "drivers/process/event_loop.hpp"
 
-// Child processes, on one thread. While anything waits, every child's pipes are served.
 namespace supercall {
-
-using Clock = std::chrono::steady_clock;
 
 // A variable without a value is removed.
 using Environment = std::map<std::string, std::optional<std::string>>;
@@ -71,16 +67,6 @@ class Child {
   struct State;
   std::shared_ptr<State> state_;
 };
-
-// Serves the children until `done()`, and returns false if the deadline comes first. Throws
-// Interrupted, once for each signal.
-bool wait_until(const std::function<bool()>& done, Clock::time_point deadline);
-
-// For tidying up: the same, but a signal only ends the wait.
-void linger_until(const std::function<bool()>& done, Clock::time_point deadline) noexcept;
-
-// Called a few times a second during long waits. An empty function stops that.
-void while_waiting(std::function<void()> tick);
 
 // Where PATH has `program`; empty if nowhere.
 std::string find_program(const std::string& program);

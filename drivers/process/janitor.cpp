@@ -92,7 +92,8 @@ class Janitor {
  public:
   Janitor() {
     std::array<int, 2> ends{};
-    if (::pipe(ends.data()) != 0 || (pid_ = ::fork()) < 0) {
+    pid_ = ::pipe(ends.data()) == 0 ? ::fork() : -1;
+    if (pid_ < 0) {
       throw MeasureError(fmt::format("cannot start a process: {}", std::strerror(errno)));
     }
     ::close(ends.at(pid_ == 0 ? 1 : 0));

@@ -36,11 +36,9 @@ class Builder {
   void start(Candidate& candidate) const {
     Launch launch{candidate.spec.command};
     if (candidate.is_build) {
-      launch.command = with_features_joined(launch.command);
-      const auto options = std::ranges::stable_partition(
-          launch.command, [](const std::string& word) { return !jit_of_flag(word); });
-      candidate.jit_options.assign(options.begin(), options.end());
-      launch.command.erase(options.begin(), options.end());
+      launch.command.clear();
+      for (const std::string& word : with_features_joined(candidate.spec.command))
+        (jit_of_flag(word) ? candidate.jit_options : launch.command).push_back(word);
       if (launch.command.empty()) throw MeasureError("names flags but no Ruby");
     }
     const bool wants_gems =
@@ -214,6 +212,20 @@ void choose_baselines(std::vector<Runtime>& runtimes, std::size_t from_builds) {
   }
 }
 
+void note_if_unfit(Words& notes, const Candidate& candidate, const std::string& name) {
+  for (const std::string& word : candidate.spec.command) {
+    if (jit_of_flag(word) && (word.find("jit-stats") != std::string::npos ||
+                              word.find("jit-trace") != std::string::npos)) {
+      notes.push_back(
+          fmt::format("{} slows compiled code, so it is unfit for timing; see --jit-stats", word));
+    }
+  }
+  if (!candidate.ruby.debug_option.empty()) {
+    notes.push_back(fmt::format("{} is a debug or dev build ({}), unfit for timing", name,
+                                candidate.ruby.debug_option));
+  }
+}
+
 void attempt(Candidate& candidate, auto step) {
   if (!candidate.failure.empty()) return;
   try {
@@ -249,6 +261,7 @@ void Lineup::dismiss() {
 
 Lineup line_up(const LineupRequest& request, const Log& log) {
   std::vector<Candidate> candidates;
+  candidates.reserve(request.builds.size() + request.executables.size());
   for (const Spec& spec : request.builds) candidates.push_back({spec, true});
   for (const Spec& spec : request.executables) candidates.push_back({spec, false});
   if (candidates.empty()) candidates.push_back({{"ruby", {"ruby"}}, true});
@@ -267,17 +280,7 @@ Lineup line_up(const LineupRequest& request, const Log& log) {
     } else {
       builder.add_as_given(candidate, name);
     }
-    for (const std::string& word : candidate.spec.command) {
-      if (jit_of_flag(word) && (word.find("jit-stats") != std::string::npos ||
-                                word.find("jit-trace") != std::string::npos)) {
-        lineup.notes.push_back(fmt::format(
-            "{} slows compiled code, so it is unfit for timing; see --jit-stats", word));
-      }
-    }
-    if (!candidate.ruby.debug_option.empty()) {
-      lineup.notes.push_back(fmt::format("{} is a debug or dev build ({}), unfit for timing", name,
-                                         candidate.ruby.debug_option));
-    }
+    note_if_unfit(lineup.notes, candidate, name);
   }
   choose_baselines(lineup.runtimes, from_builds);
   if (request.native) builder.add_native();

@@ -32,7 +32,11 @@ class Words {
   void expect(bool holds) const {
     if (!holds) garbled(message_);
   }
-  bool skip(std::string_view word) { return !done() && words_[at_] == word && ++at_ > 0; }
+  bool skip(std::string_view word) {
+    const bool found = !done() && words_[at_] == word;
+    if (found) ++at_;
+    return found;
+  }
 
   std::string_view next() {
     expect(!done());

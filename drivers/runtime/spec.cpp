@@ -54,7 +54,8 @@ void rejoin_program(std::vector<std::string>& command) {
   if (command.front().find('/') == std::string::npos || is_file(command.front())) return;
   std::string path = command.front();
   for (auto word = command.begin() + 1; word != command.end(); ++word) {
-    if (is_file(path += ' ' + *word)) {
+    path += ' ' + *word;
+    if (is_file(path)) {
       command.front() = path;
       command.erase(command.begin() + 1, word + 1);
       return;

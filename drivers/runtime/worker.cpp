@@ -127,7 +127,7 @@ void Worker::tell(std::string_view request) {
 }
 
 void Worker::catch_up() {
-  if (!hello_) hello_ = parse_hello(next_answer({}));
+  hello();
   for (; unwanted_ > 0; --unwanted_) next_answer({});
 }
 
@@ -178,8 +178,8 @@ std::string Worker::next_answer(Clock::duration expected) {
 }
 
 const Hello& Worker::hello() {
-  catch_up();
-  return hello_.value();
+  if (!hello_) hello_ = parse_hello(next_answer({}));
+  return *hello_;
 }
 
 std::string Worker::receive(Clock::duration expected) {

@@ -69,7 +69,7 @@ class Merger {
     const auto key = [](const Sample& sample) { return std::pair(sample.run, sample.round); };
     for (Benchmark& benchmark : whole_.benchmarks) {
       for (Cell& cell : benchmark.cells) {
-        std::ranges::stable_sort(cell.samples, {}, key);
+        std::ranges::sort(cell.samples, {}, key);
         cell.samples.erase(std::ranges::unique(cell.samples, {}, key).begin(), cell.samples.end());
       }
     }
@@ -154,7 +154,7 @@ Record merge(std::vector<Record> records) {
     runs.push_back(static_cast<const Run&>(record));
     runs.insert(runs.end(), record.merged.begin(), record.merged.end());
   }
-  std::ranges::stable_sort(runs, is_older);
+  std::ranges::sort(runs, is_older);
   runs.erase(std::ranges::unique(runs).begin(), runs.end());
 
   Merger merger(std::move(runs));

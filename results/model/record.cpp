@@ -17,7 +17,7 @@ void set_baseline(std::vector<Executable>& executables, const std::string& name)
     throw InputError(fmt::format("--baseline: no executable is named '{}'; there are {}", name,
                                  fmt::join(names, ", ")));
   }
-  const Executable baseline = *found;
+  const Executable& baseline = *found;
   const auto count = [&](auto test) { return std::ranges::count_if(executables, test); };
   const bool one_build = count([&](const Executable& it) {
                            return it.build != baseline.build && it.mode != kNative;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <numbers>
 
 namespace supercall {
 namespace {
@@ -70,7 +71,7 @@ class Curve {
     // The errors add, since the two lines share the knee's point.
     return greater > kKneeFactor * lesser &&
            greater - lesser >
-               kKneeErrors * (before.slope_error + after.slope_error) / std::sqrt(2.0);
+               kKneeErrors * (before.slope_error + after.slope_error) / std::numbers::sqrt2;
   }
 
   // Adds to `ends` the knee that improves the fit most, if any is real.

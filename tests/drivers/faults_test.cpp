@@ -142,7 +142,7 @@ TEST_CASE("a hang or a dead clock fails the executable") {
 TEST_CASE("a worker's own output is harmless and shown under -v") {
   NEEDS_RUBY(ruby, "4.0");
   const Result result =
-      with_sabotage(ruby, "print 'banner'; $stdout.flush; warn \"\\e[31mlog\"", {"-v"});
+      with_sabotage(ruby, R"(print 'banner'; $stdout.flush; warn "\e[31mlog")", {"-v"});
   CHECK(result.status == 0);
   CHECK_THAT(result.err, Has("[b] banner") && Has("[b] \\e[31mlog") && Has("[a] $ "));
 }
@@ -208,8 +208,8 @@ TEST_CASE("faults at random moments leave nothing wrong behind") {
   int struck = 0;
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     const FaultOutcome outcome = injector.sweep(seed);
-    INFO("seed " << seed << ": " << outcome.fault);
-    CHECK(outcome.problem == std::string());
+    INFO("seed " << seed << ": " << outcome.fault << ": " << outcome.problem);
+    CHECK(outcome.problem.empty());
     struck += outcome.struck ? 1 : 0;
   }
   CHECK(struck >= 5);
