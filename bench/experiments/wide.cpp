@@ -26,7 +26,8 @@ Field seconds_field(double seconds) { return {format_nanoseconds(seconds * 1e9)}
 std::string fifty_jobs() {
   const std::array scripts{"text.upcase", "list.sum", "list.map { _1 + 1 }", "table[:key]",
                            "text =~ /c/"};
-  std::string yaml = "prelude: text = 'abc'; list = (1..10).to_a; table = { key: 1 }\nbenchmark:\n";
+  std::string yaml =
+      "prelude: |\n  text = 'abc'; list = (1..10).to_a; table = { key: 1 }\nbenchmark:\n";
   for (std::size_t job = 0; job < 50; ++job)
     yaml += fmt::format("  job{}: {}\n", job, scripts.at(job % scripts.size()));
   return yaml;
