@@ -141,19 +141,20 @@ void Trial::accept_warmup(const Request& request) {
   }
 }
 
-// A new heap grows, and touches its pages, during its first collections.
+// A new heap grows, touches its pages and runs start-up's finalizers during its first collections.
+// The slice with the most calls is the surest to hold some.
 void Trial::warm_heap() {
   requests_.clear();
   const bool long_slices =
       std::ranges::any_of(loops_, [](const Loop& loop) { return loop.warmup.long_slice(); });
   if (long_slices && !conditions_.job && runtime_->executable.mode != kNative) discount_waiting();
-  const auto collecting = std::ranges::find_if(loops_, [&](const Loop& loop) {
+  const auto collecting_calls = [&](const Loop& loop) {
     const Calibration& calibration = loop.warmup.calibration();
-    return can_time(loop) && calibration.collects && calibration.calls > 1;
-  });
-  if (collecting == loops_.end()) return;
-  const std::vector<Order> orders{
-      {collecting->depth, 2, 0, 0, collecting->warmup.calibration().calls}};
+    return can_time(loop) && calibration.collects ? calibration.calls : 0;
+  };
+  const auto most = std::ranges::max_element(loops_, {}, collecting_calls);
+  if (most == loops_.end() || collecting_calls(*most) < 2) return;
+  const std::vector<Order> orders{{most->depth, 2, 0, 0, collecting_calls(*most)}};
   requests_.push_back({{}, orders});
   worker_->send(time_request(orders, true));
 }

@@ -22,8 +22,11 @@ constexpr double kSliceNs = 25e3;
 // The branch predictor needs some calls of a deep chain to settle.
 constexpr double kSettlingCalls = 50;
 constexpr double kLongSliceNs = 300e3;
-// From here on, one call is a slice and cold caches no longer matter.
+// From here on, one call is a slice.
 constexpr double kSlowNs = 2e6;
+// After another process's turn, a chain 5,000 deep takes this many calls to fill the caches again.
+constexpr double kRunInCalls = 12;
+constexpr double kLongestRunInNs = 20e6;
 constexpr std::int64_t kMostCalls = 20'000'000;
 
 // A slice that allocates grows until it holds this many collections, or until it is plain that
@@ -244,8 +247,11 @@ std::vector<Order> Warmup::slice_orders(double phase) const {
   const std::int64_t calls = calibration_.calls;
   // A short slice is run twice, the first time to fill the caches and train the branch predictor.
   const Order slices{depth_, long_slice() ? 1 : 2, calibration_.lead, calls, calls};
-  if (!calibration_.collects || calls < kCollections) return {slices};
-  return {{depth_, 1, 0, 0, whole(phase * static_cast<double>(calls) / kCollections)}, slices};
+  double run_in = std::min(kRunInCalls, kLongestRunInNs / calibration_.turn_ns);
+  if (!long_slice()) run_in -= static_cast<double>(calls);
+  if (calibration_.collects) run_in += phase * static_cast<double>(calls) / kCollections;
+  if (run_in < 1) return {slices};
+  return {{depth_, 1, 0, 0, whole(run_in)}, slices};
 }
 
 }  // namespace supercall

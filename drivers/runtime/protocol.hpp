@@ -11,11 +11,12 @@
 
 // All that the driver and a worker say to each other. A request is a line on the worker's stdin:
 //
-//   time gc|nogc (DEPTH REPEATS LEAD TURNS CALLS)...   times COMPILATION (; TIMING | ; raised
-//   HEX)... eval HEX                                           value HEX | raised HEX restart
-//   restarting
+//   request                                            answer
+//   time gc|nogc (DEPTH REPEATS LEAD TURNS CALLS)...   times COMPILATION (; TIMING)...
+//   eval HEX                                           value HEX | raised HEX
+//   restart                                            restarting
 //
-// where a TIMING is OBJECTS COLLECTIONS MARK... A new process first says
+// where a TIMING is OBJECTS COLLECTIONS MARK... or raised HEX. A new process first says
 //
 //   hello PID JIT exec|respawn BOOT_ID PID_NAMESPACE | raised HEX
 //

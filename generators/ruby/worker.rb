@@ -62,10 +62,13 @@ module Supercall
     def discount_waiting
       return unless File.exist?('/proc/self/schedstat')
 
+      # They stay open: a File that is collected interrupts the loop, which then leaves compiled code.
       @schedule = File.open('/proc/self/schedstat', 'rb')
+      @status = File.open('/proc/self/status', 'rb')
       @buffer = String.new
       @waits = [0, 0, 0]
-      40.times { mark(0) && blocks } # so that they are not compiled during a slice
+      count = 40 # so that they are not compiled during a slice
+      mark(0) && blocks while (count -= 1).positive?
     end
 
     # On another machine nobody can kill a worker that hangs. This ends it once nobody listens.
@@ -128,7 +131,7 @@ module Supercall
     end
 
     def blocks
-      File.binread('/proc/self/status')[/^voluntary_ctxt_switches:.*/]
+      @status.pread(65_536, 0)[/^voluntary_ctxt_switches:.*/]
     end
 
     # The file's second number, read without allocating.

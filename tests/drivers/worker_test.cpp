@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "drivers/measure/warmup.hpp"
 #include "generators/workload.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
@@ -81,6 +82,35 @@ TEST_CASE("each load gives a fresh process behind the same pid") {
   }
   CHECK(layouts.size() == 3);
   CHECK(pids.size() == 1);
+}
+
+TEST_CASE("the clock of long slices neither compiles nor interrupts a loop") {
+  NEEDS_RUBY(ruby, "4.0");
+  Worker worker({{ruby, "--disable-gems", "--yjit-stats=quiet"}}, {});
+  worker.load(worker_program(Workload::of(*find_shape("initialize")), std::vector{1}));
+  worker.evaluate("discount_waiting");
+  const auto run = [&](std::int64_t repeats, std::int64_t calls) {
+    return worker.time(std::vector<Order>{{1, repeats, 0, 2, calls}});
+  };
+  run(40, 4);
+  const std::int64_t compiled = run(2, 100'000).compilation;
+  const std::string exits = "RubyVM::YJIT.runtime_stats[:side_exit_count]";
+  const std::string before = worker.evaluate(exits);
+  for (int slice = 0; slice < 3; ++slice) {
+    const Times times = run(1, 100'000);
+    CHECK(times.timings[0].collections > 0);
+    CHECK(times.compilation == compiled);
+  }
+  CHECK(worker.evaluate(exits) == before);
+}
+
+TEST_CASE("a slice of few calls follows enough to fill the caches") {
+  for (const double turn_ns : {300e3, 3e6}) {
+    const std::vector<Order> orders =
+        Warmup(5'000, {.turn_ns = turn_ns, .calls = 1}, {}).slice_orders(0);
+    CHECK(orders.front().calls >= 6);
+    CHECK(orders.back().calls == 1);
+  }
 }
 
 TEST_CASE("the protocol's two sides agree") {
