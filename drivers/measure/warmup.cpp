@@ -201,6 +201,7 @@ void Warmup::after_sizing(const Timing& timing) {
   allocates_ = timing.collections > 0 || 50 * timing.objects >= trial_calls_;
   if (allocates_ && conditions_.gc_on) {
     trial_calls_ = wanted;
+    short_turn_ns_ = calibration_.turn_ns;
     stage_ = Stage::collections;
   } else {
     settle_on(wanted);
@@ -222,7 +223,9 @@ void Warmup::settle_on(std::int64_t calls) {
 }
 
 void Warmup::after_collecting(const Timing& timing) {
-  const double ns = std::max(1.0, fastest(timing.call_ns));
+  // This is one reading, and another process may have had the CPU for most of it.
+  calibration_.turn_ns = std::min(calibration_.turn_ns, 2 * short_turn_ns_);
+  const double ns = calibration_.turn_ns * static_cast<double>(trial_calls_);
   const bool small_share =
       timing.collections <= 1 &&
       static_cast<double>(timing.objects) * kPauseNsPerObject < kSmallShare * ns;

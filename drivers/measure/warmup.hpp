@@ -97,6 +97,7 @@ class Warmup {
   std::int64_t trial_calls_ = 0;
   // What a job's slices will be unless a long one reads higher.
   std::int64_t short_calls_ = 0;
+  // A turn, by the stage before this one.
   double short_turn_ns_ = 0;
 };
 

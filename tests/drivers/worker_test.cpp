@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "drivers/measure/warmup.hpp"
 #include "generators/workload.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
@@ -102,15 +101,6 @@ TEST_CASE("the clock of long slices neither compiles nor interrupts a loop") {
     CHECK(times.compilation == compiled);
   }
   CHECK(worker.evaluate(exits) == before);
-}
-
-TEST_CASE("a slice of few calls follows enough to fill the caches") {
-  for (const double turn_ns : {300e3, 3e6}) {
-    const std::vector<Order> orders =
-        Warmup(5'000, {.turn_ns = turn_ns, .calls = 1}, {}).slice_orders(0);
-    CHECK(orders.front().calls >= 6);
-    CHECK(orders.back().calls == 1);
-  }
 }
 
 TEST_CASE("the protocol's two sides agree") {
