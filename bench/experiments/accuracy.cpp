@@ -110,26 +110,33 @@ puts (seconds(receiver, n, 0) - seconds(receiver, 0, n)) * 1e9 / n)",
   return std::stod(timed({command}, program).result.out);
 }
 
+// The three ways take turns, since the machine's speed drifts.
 Document independence() {
   constexpr int kDepth = 20;
+  const std::string depth = std::to_string(kDepth);
   Errors against_alone;
   Errors against_long;
   Errors allocating;
   for (const Shape& shape : catalogue()) {
     const std::string name(shape.name);
-    const testing::Result swept = timed(run_on_ruby({"--shape", name, "--max-time", "4s"})).result;
-    const Costs alone =
-        sweep({"--shape", name, "--depths", std::to_string(kDepth), "--max-time", "2s"});
-    against_alone.add(costs_in(swept), alone, name);
-    for (const auto& [mode, by_depth] : costs_in(swept)) {
-      const double ns = by_depth.at(kDepth);
-      std::vector<double> loops(5);
-      std::ranges::generate(loops, [&, its = mode] { return long_loop(shape, kDepth, its, ns); });
-      const bool allocates =
-          testing::number(swept.cell(mode, std::to_string(kDepth)), "objects_per_call") > 0.5;
-      (allocates ? allocating : against_long)
-          .add(fmt::format("{} {}", name, mode), ns, median(loops));
+    std::vector<Costs> sweeps;
+    std::vector<Costs> singles;
+    std::vector<Costs> loops;
+    bool allocates = false;
+    for (int pass = 0; pass < 5; ++pass) {
+      const testing::Result run = timed(run_on_ruby({"--shape", name, "--max-time", "2s"})).result;
+      allocates = testing::number(run.cell("nojit", depth), "objects_per_call") > 0.5;
+      Costs& swept = sweeps.emplace_back();
+      for (const auto& [mode, by_depth] : costs_in(run)) swept[mode][kDepth] = by_depth.at(kDepth);
+      singles.push_back(sweep({"--shape", name, "--depths", depth, "--max-time", "1s"}));
+      for (int process = 0; process < 2; ++process) {
+        Costs& costs = loops.emplace_back();
+        for (const auto& [mode, by_depth] : singles.back())
+          costs[mode][kDepth] = long_loop(shape, kDepth, mode, by_depth.at(kDepth));
+      }
     }
+    against_alone.add(typical(sweeps), typical(singles), name);
+    (allocates ? allocating : against_long).add(typical(sweeps), typical(loops), name);
   }
   Table table = Errors::table();
   table.title = "every shape at depth 20, measured in a sweep";
