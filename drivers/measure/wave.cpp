@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "drivers/measure/passes.hpp"
 #include "drivers/measure/trial.hpp"
 #include "drivers/process/host.hpp"
 
@@ -12,11 +13,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kExpensiveStart = 1s;
-// How often each loop is timed in one process. The branch predictor settles differently each time
-// that it comes back to a loop, so several short visits tell more than one long one. The few
-// processes of a JIT that is slow to compile get many.
-constexpr int kPasses = 3;
-constexpr int kPassesAfterCompiling = 30;
 // An executable's turn holds loops up to about this long together.
 constexpr double kTurnNs = 500e3;
 
@@ -59,7 +55,7 @@ class WaveRunner {
     Trial::warm_up(trials_);
     const Clock::duration starting = Clock::now() - start;
     const bool compiled = std::ranges::any_of(trials_, runs_a_compiler);
-    time_all(compiled ? kPassesAfterCompiling : kPasses);
+    time_all(compiled ? std::vector(batch_->depths.size(), kMostPasses) : passes(starting));
     Trial::finish(trials_, needs_proof());
     for (std::size_t at = 0; at < trials_.size(); ++at) {
       keep(trials_[at], seats_[at],
@@ -94,7 +90,22 @@ class WaveRunner {
     });
   }
 
-  void time_all(int passes) {
+  // By depth. Those that are still open share the cost of the start.
+  [[nodiscard]] std::vector<int> passes(Clock::duration starting) const {
+    const auto open = [](const std::vector<Demand>& demands) {
+      return std::ranges::count(demands, Demand::needed) > 0;
+    };
+    const double start_ns =
+        std::chrono::duration<double, std::nano>(starting).count() /
+        static_cast<double>(wave_->rounds * std::ranges::count_if(wave_->demands, open));
+    std::vector<int> all(batch_->depths.size(), kFewestPasses);
+    for (std::size_t row = 0; row < all.size(); ++row) {
+      if (open(wave_->demands[row])) all[row] = passes_worth_taking(batch_->slots[row], start_ns);
+    }
+    return all;
+  }
+
+  void time_all(const std::vector<int>& passes) {
     // The driver sleeps while a worker runs, and waking on the same CPU is quickest.
     std::deque<Pin> pins;
     pins.emplace_back(0, bench_->cpu);
@@ -104,15 +115,18 @@ class WaveRunner {
       bench_->record->executables[seats_[at].executable].pinned =
           pid && pins.emplace_back(*pid, bench_->cpu).holds();
     }
-    std::vector<int> depths = batch_->depths;
     for (int round = wave_->first_round; round < wave_->first_round + wave_->rounds; ++round) {
       std::vector<Trial*> turns;
       for (std::size_t at = 0; at < seats_.size(); ++at) {
         if (seats_[at].round == round) turns.push_back(&trials_[at]);
       }
-      for (int pass = 0; pass < passes; ++pass) {
+      for (int pass = 0; pass < std::ranges::max(passes); ++pass) {
+        std::vector<int> depths;
+        for (std::size_t row = 0; row < passes.size(); ++row) {
+          if (pass < passes[row]) depths.push_back(batch_->depths[row]);
+        }
         std::ranges::shuffle(depths, bench_->random);
-        run_pass(turns, depths, pass % kPasses == 0);
+        run_pass(turns, depths, pass % kFewestPasses == 0);
       }
     }
   }

@@ -13,25 +13,21 @@ namespace {
 
 // Stands in for a cost of 0 or less under a logarithm, in a process that is then left out.
 constexpr double kSmallestNs = 1e-3;
-constexpr double kDisturbedSlice = 1.2;
+// Above the gap between the two speeds that the branch predictor can give one loop, about 25%.
+constexpr double kDisturbedSlice = 1.4;
 // Two loops of equal work can differ this much by their alignment alone.
 constexpr double kLoopTolerance = 0.25;
 
 // An interrupt can only lengthen a slice, and it hits few of them.
-double undisturbed(const std::vector<std::int64_t>& times) {
-  const double longest = kDisturbedSlice * median({times.begin(), times.end()});
-  double sum = 0;
-  double count = 0;
-  for (const std::int64_t time : times) {
-    if (static_cast<double>(time) > longest) continue;
-    sum += static_cast<double>(time);
-    ++count;
-  }
-  return sum / count;
+Location undisturbed(const std::vector<std::int64_t>& times) {
+  std::vector<double> kept(times.begin(), times.end());
+  const double longest = kDisturbedSlice * median(kept);
+  std::erase_if(kept, [&](double time) { return time > longest; });
+  return plain_mean(kept);
 }
 
 double per_call(const Sample& sample) {
-  return (undisturbed(sample.call_ns) - undisturbed(sample.empty_ns)) /
+  return (undisturbed(sample.call_ns).centre - undisturbed(sample.empty_ns).centre) /
          static_cast<double>(sample.calls);
 }
 
@@ -39,7 +35,7 @@ double empty_turn_ns(const Cell& cell) {
   std::vector<double> turns;
   turns.reserve(cell.samples.size());
   for (const Sample& sample : cell.samples) {
-    turns.push_back(undisturbed(sample.empty_ns) / static_cast<double>(sample.calls));
+    turns.push_back(undisturbed(sample.empty_ns).centre / static_cast<double>(sample.calls));
   }
   return median(std::move(turns));
 }
@@ -80,6 +76,19 @@ bool Estimate::within(double precision) const {
 }
 
 double ProcessCost::logarithm() const { return std::log(std::max(ns, kSmallestNs)); }
+
+double slice_variance(std::span<const Sample> samples) {
+  double squares = 0;
+  double freedom = 0;
+  for (const Sample& sample : samples) {
+    const Location slices = undisturbed(sample.call_ns);
+    if (slices.freedom == 0) continue;
+    const double error = slices.standard_error / slices.centre;
+    squares += error * error * (slices.freedom + 1) * slices.freedom;
+    freedom += slices.freedom;
+  }
+  return freedom > 0 ? squares / freedom : 0;
+}
 
 Cost cost_of(const Cell& cell) {
   if (!cell.unsupported.empty()) return {&cell, Status::unsupported, cell.unsupported};

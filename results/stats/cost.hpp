@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -65,6 +66,9 @@ struct Cost {
     return processes.size() >= required_processes();
   }
 };
+
+// How a process's slices scatter round their own mean, as a fraction of it, squared.
+double slice_variance(std::span<const Sample> samples);
 
 // A measured cell comes back `imprecise`: whether it is `ok` depends on its ratios too.
 Cost cost_of(const Cell& cell);

@@ -11,7 +11,7 @@ namespace supercall {
 namespace {
 
 // A run stops when its interval is narrow, which favours intervals that are narrow by luck. Asking
-// for 96.5% pays for that: docs/method.md has the coverage that results.
+// for 96.5% pays for that: docs/performance.md has the coverage that results.
 constexpr double kReportedTail = 0.0175;
 
 constexpr double kDisturbed = 0.2;

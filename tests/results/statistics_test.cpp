@@ -148,6 +148,12 @@ TEST_CASE("an interrupted slice is left out of its process") {
   CHECK(*cost_of(cell).ns.value == Approx(101));
 }
 
+TEST_CASE("both speeds of a loop that has two count towards its cost") {
+  const Cell cell{
+      .samples = {{.calls = 10, .empty_ns = {100, 100, 100}, .call_ns = {1600, 1600, 2050}}}};
+  CHECK(*cost_of(cell).ns.value == Approx(165));
+}
+
 TEST_CASE("fewer than ten processes are never ok unless starts are expensive") {
   Record record = two_executables();
   record.benchmarks[0].cells = {cell_costing("nojit", 1, {50, 50, 50, 50}),
