@@ -146,8 +146,15 @@ module Supercall
       case @jit
       when 'yjit' then RubyVM::YJIT.runtime_stats.values_at(:inline_code_size, :outlined_code_size).sum
       when 'zjit' then RubyVM::ZJIT.stats(:compile_time_ns)
+      when 'rjit' then rjit_code_size
       else 0
       end
+    end
+
+    # Its public statistics take milliseconds. RJIT ended with 3.4, so its insides will not change.
+    def rjit_code_size
+      @code_blocks ||= ObjectSpace.each_object(RubyVM::RJIT::CodeBlock).to_a
+      @code_blocks.sum(&:write_addr)
     end
 
     def frames(runner, receiver)

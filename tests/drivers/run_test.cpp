@@ -48,6 +48,8 @@ TEST_CASE("each Ruby gets the JITs that it really has") {
   for (const CsvRow& row : result.csv()) {
     measured += row.at("executable") + ' ';
     CHECK(row.at("status") == "ok");
+    // RJIT allocates when it compiles.
+    CHECK(number(row, "objects_per_call") < 0.01);
     if (!row.at("baseline").empty()) CHECK(number(row, "ratio") > 1.5);
   }
   CHECK(trim(measured) == names);
