@@ -6,16 +6,29 @@
 namespace supercall {
 namespace {
 
-std::vector<double> paired_logarithms(const Cost& subject, const Cost& baseline) {
-  std::vector<double> differences;
+// The logarithms of the pairs' ratios.
+struct Pairs {
+  std::vector<double> all;
+  std::vector<double> undisturbed;
+
+  // Work on the core's other thread slows both sides, but not equally, so such a pair says little
+  // about the rest. If it is most of them, they are all that there is.
+  [[nodiscard]] const std::vector<double>& usable() const {
+    return 2 * undisturbed.size() > all.size() ? undisturbed : all;
+  }
+};
+
+Pairs pairs_of(const Cost& subject, const Cost& baseline) {
+  Pairs pairs;
   auto partner = baseline.processes.begin();
   for (const ProcessCost& process : subject.processes) {
     while (partner != baseline.processes.end() && partner->pair < process.pair) ++partner;
     if (partner != baseline.processes.end() && partner->pair == process.pair) {
-      differences.push_back(partner->logarithm() - process.logarithm());
+      pairs.all.push_back(partner->logarithm() - process.logarithm());
+      if (!process.disturbed && !partner->disturbed) pairs.undisturbed.push_back(pairs.all.back());
     }
   }
-  return differences;
+  return pairs;
 }
 
 Verdict verdict_of(const Estimate& ratio) {
@@ -36,10 +49,10 @@ Comparison compare(const Cost& subject, const Cost& baseline) {
       .count = std::min(subject.processes.size(), baseline.processes.size()),
       .required = std::min(subject.required_processes(), baseline.required_processes())};
   if (subject.measured() && baseline.measured()) {
-    std::vector<double> pairs = paired_logarithms(subject, baseline);
-    comparison.paired = !pairs.empty();
-    if (comparison.paired) comparison.count = pairs.size();
-    comparison.logarithm = comparison.paired ? robust_mean(std::move(pairs))
+    const Pairs pairs = pairs_of(subject, baseline);
+    comparison.paired = !pairs.all.empty();
+    if (comparison.paired) comparison.count = pairs.all.size();
+    comparison.logarithm = comparison.paired ? robust_mean(pairs.usable())
                                              : difference(baseline.logarithm, subject.logarithm);
     comparison.ratio = Estimate::of_logarithm(comparison.logarithm);
   } else if (subject.status == Status::too_fast && baseline.measured()) {

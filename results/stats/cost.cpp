@@ -114,9 +114,13 @@ Cost cost_of(const Cell& cell) {
   cost.objects_per_call = median(std::move(objects));
 
   const auto at_zero = std::ranges::count_if(costs, [](double ns) { return ns <= 0; });
-  const Location logarithm = robust_mean(std::move(logarithms));
-  const double left_out = static_cast<double>(costs.size()) - (logarithm.freedom + 1);
-  if (static_cast<double>(at_zero) > left_out || std::exp(logarithm.centre) < kResolutionNs) {
+  const std::vector<double> kept = without_disturbed(std::move(logarithms));
+  const auto [lowest, highest] = std::ranges::minmax(kept);
+  for (ProcessCost& process : cost.processes)
+    process.disturbed = process.logarithm() < lowest || process.logarithm() > highest;
+  const Location logarithm = plain_mean(kept);
+  if (at_zero > std::ssize(costs) - std::ssize(kept) ||
+      std::exp(logarithm.centre) < kResolutionNs) {
     bound(cost, plain_mean(costs));
   } else {
     cost.logarithm = logarithm;

@@ -38,6 +38,8 @@ struct ProcessCost {
   // The run and the round.
   std::pair<int, int> pair;
   double ns = 0;
+  // Left out of its cell's figure.
+  bool disturbed = false;
 
   [[nodiscard]] double logarithm() const;
 };

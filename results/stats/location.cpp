@@ -32,7 +32,7 @@ Location plain_mean(const std::vector<double>& values) {
   return {mean, std::sqrt(variance / count), count - 1};
 }
 
-Location robust_mean(std::vector<double> logarithms) {
+std::vector<double> without_disturbed(std::vector<double> logarithms) {
   const double middle = median(logarithms);
   const auto distance = [&](double value) { return std::abs(value - middle); };
   std::ranges::sort(logarithms, {}, distance);
@@ -42,7 +42,11 @@ Location robust_mean(std::vector<double> logarithms) {
   while (logarithms.size() > least && distance(logarithms.back()) > limit) {
     logarithms.pop_back();
   }
-  return plain_mean(logarithms);
+  return logarithms;
+}
+
+Location robust_mean(std::vector<double> logarithms) {
+  return plain_mean(without_disturbed(std::move(logarithms)));
 }
 
 Location difference(const Location& left, const Location& right) {

@@ -15,9 +15,12 @@ struct Location {
 
 double median(std::vector<double> values);
 
-// The mean of at least one logarithm, with its standard error. A value that is further from the
-// median than both 20% and five robust standard deviations was disturbed, and is left out; but no
-// more than a fifth of them are, since more than a few is how the thing behaves.
+// Of at least one logarithm. A value that is further from the median than both 20% and five robust
+// standard deviations was disturbed, and is left out; but no more than a fifth of them are, since
+// more than a few is how the thing behaves.
+std::vector<double> without_disturbed(std::vector<double> logarithms);
+
+// The mean of those, with its standard error.
 Location robust_mean(std::vector<double> logarithms);
 
 // The same with every value in it, on any scale.

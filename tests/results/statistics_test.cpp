@@ -142,6 +142,14 @@ TEST_CASE("an empty loop that is surely the slower one is a failure") {
   CHECK_THAT(cost_of(cell).cause, Has("empty loop measured slower"));
 }
 
+TEST_CASE("a round that is left out of the costs is left out of their ratio") {
+  const Cell nojit = cell_costing("nojit", 1, {100, 101, 99, 160, 100, 101, 99, 160, 100, 100});
+  const Cell yjit = cell_costing("yjit", 1, {10, 10.1, 9.9, 19, 10, 10.1, 9.9, 19, 10, 10});
+  const Comparison comparison = compare(cost_of(yjit), cost_of(nojit));
+  CHECK(*comparison.ratio.value == Approx(10));
+  CHECK(comparison.logarithm.freedom == 7);
+}
+
 TEST_CASE("an interrupted slice is left out of its process") {
   const Cell cell{
       .samples = {{.calls = 10, .empty_ns = {100, 900, 100}, .call_ns = {1100, 1120, 5000}}}};
