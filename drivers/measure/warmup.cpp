@@ -29,10 +29,9 @@ constexpr double kRunInCalls = 12;
 constexpr double kLongestRunInNs = 20e6;
 constexpr std::int64_t kMostCalls = 20'000'000;
 
-// A slice that allocates grows until it holds this many collections, or until it is plain that
-// their pauses are a small part of the cost. A job may also collect for the bytes that it takes.
+// A slice that allocates grows until it holds this many collections, unless they are a small share
+// of the cost.
 constexpr std::int64_t kCollections = 4;
-constexpr double kPauseNsPerObject = 15;
 constexpr double kSmallShare = 0.03;
 constexpr double kShortestCollectingNs = 2e6;
 constexpr double kShortestJobCollectingNs = 8e6;
@@ -157,18 +156,14 @@ void Warmup::accept(std::span<const Timing> timings, const InterpretedTurn& inte
       stage_ = Stage::size;
       break;
     case Stage::size:
-      after_sizing(first);
+      after_sizing(first, interpreted);
       break;
     case Stage::collections:
       after_collecting(first);
       break;
-    case Stage::bursts: {
-      const bool bursty = calibration_.turn_ns > kBursty * short_turn_ns_;
-      calibration_.calls = bursty ? trial_calls_ : short_calls_;
-      calibration_.collects |= bursty;
-      stage_ = Stage::done;
+    case Stage::bursts:
+      after_bursts(first);
       break;
-    }
     case Stage::done:
       break;
   }
@@ -192,14 +187,27 @@ void Warmup::after_warming(bool compiled) {
   stage_ = compiled && calibration_.turn_ns < kLongSliceNs ? Stage::exits : Stage::size;
 }
 
-void Warmup::after_sizing(const Timing& timing) {
+// On any machine, collecting an object takes about as long as an interpreted empty turn. A new
+// heap's page faults make calls look slow, so a shape that allocates at every level never passes.
+bool Warmup::collects_rarely(const Timing& timing, const InterpretedTurn& interpreted) const {
+  const Order order = orders().front();
+  const double objects = static_cast<double>(timing.objects) /
+                         static_cast<double>(order.repeats * (order.calls + (2 * order.lead)));
+  const double object_ns = conditions_.jit
+                               ? interpreted.latest_ns
+                               : fastest(timing.empty_ns) / static_cast<double>(order.turns);
+  return (conditions_.job || objects < 2) &&
+         objects * object_ns < kSmallShare * calibration_.turn_ns;
+}
+
+void Warmup::after_sizing(const Timing& timing, const InterpretedTurn& interpreted) {
   const std::int64_t wanted = calls_wanted();
   if (wanted > 8 * trial_calls_) {
     trial_calls_ = std::min(wanted, 100 * trial_calls_);
     return;
   }
   allocates_ = timing.collections > 0 || 50 * timing.objects >= trial_calls_;
-  if (allocates_ && conditions_.gc_on) {
+  if (allocates_ && conditions_.gc_on && !collects_rarely(timing, interpreted)) {
     trial_calls_ = wanted;
     short_turn_ns_ = calibration_.turn_ns;
     stage_ = Stage::collections;
@@ -222,22 +230,32 @@ void Warmup::settle_on(std::int64_t calls) {
   }
 }
 
+void Warmup::after_bursts(const Timing& timing) {
+  const bool left_out = allocates_ && !calibration_.collects;
+  // A job that makes few objects may still collect often, for the bytes that it takes.
+  if (left_out && timing.collections >= 2) {
+    stage_ = Stage::collections;
+    after_collecting(timing);
+    return;
+  }
+  // One collection could fall into a slow job's only call, and in every process alike.
+  const bool bursty = calibration_.turn_ns > kBursty * short_turn_ns_ || (left_out && slow());
+  calibration_.calls = bursty ? trial_calls_ : short_calls_;
+  calibration_.collects |= bursty;
+  stage_ = Stage::done;
+}
+
 void Warmup::after_collecting(const Timing& timing) {
   // This is one reading, and another process may have had the CPU for most of it.
   calibration_.turn_ns = std::min(calibration_.turn_ns, 2 * short_turn_ns_);
   const double ns = calibration_.turn_ns * static_cast<double>(trial_calls_);
-  const bool small_share =
-      timing.collections <= 1 &&
-      static_cast<double>(timing.objects) * kPauseNsPerObject < kSmallShare * ns;
   // How many times longer the slice should be.
-  double growth = (conditions_.job ? kShortestJobCollectingNs : kShortestCollectingNs) / ns;
-  if (!small_share) {
-    growth =
-        std::max(growth, kCollections / std::max(1.0, static_cast<double>(timing.collections)));
-  }
+  double growth =
+      std::max((conditions_.job ? kShortestJobCollectingNs : kShortestCollectingNs) / ns,
+               kCollections / std::max(1.0, static_cast<double>(timing.collections)));
   growth = std::min(growth, kLongestCollectingNs / ns);
   const std::int64_t calls = whole(static_cast<double>(trial_calls_) * growth);
-  const bool sure = timing.collections >= 2 || small_share ? growth < 3 : growth <= 1;
+  const bool sure = timing.collections >= 2 ? growth < 3 : growth <= 1;
   if (sure || calls <= trial_calls_) {
     calibration_.collects = true;
     settle_on(calls);

@@ -78,9 +78,12 @@ class Warmup {
   [[nodiscard]] std::int64_t warm_calls() const;
   [[nodiscard]] std::int64_t exit_turns() const;
   [[nodiscard]] std::int64_t calls_wanted() const;
+  [[nodiscard]] bool collects_rarely(const Timing& timing,
+                                     const InterpretedTurn& interpreted) const;
   void begin_warming(std::int64_t repeats);
   void after_warming(bool compiled);
-  void after_sizing(const Timing& timing);
+  void after_sizing(const Timing& timing, const InterpretedTurn& interpreted);
+  void after_bursts(const Timing& timing);
   void after_collecting(const Timing& timing);
   void settle_on(std::int64_t calls);
 

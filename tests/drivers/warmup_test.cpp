@@ -7,21 +7,29 @@
 namespace supercall::testing {
 namespace {
 
-constexpr std::int64_t kCallNs = 2'000;
-constexpr std::int64_t kCallsPerCollection = 500;
+// A loop in an interpreter.
+struct Model {
+  bool job = false;
+  std::int64_t objects = 0;
+  std::int64_t call_ns = 2'000;
+  std::int64_t empty_ns = 10;
+  std::int64_t calls_per_collection = 500;
+  // It loses the CPU for `lost_ns` in this request.
+  int unlucky = -1;
+  std::int64_t lost_ns = 0;
+};
 
-// An interpreter's loop that allocates `objects` a call, and loses the CPU for `lost_ns` in its
-// `unlucky`th request.
-Calibration calibrate(std::int64_t objects, int unlucky, std::int64_t lost_ns) {
-  Warmup warmup(20, {}, {});
+Calibration calibrate(const Model& model) {
+  Warmup warmup(20, {}, {.job = model.job});
   for (int request = 0; !warmup.done(); ++request) {
     const Order order = warmup.orders().front();
+    const auto repeats = static_cast<std::size_t>(order.repeats);
     const std::int64_t calls = order.repeats * order.calls;
-    Timing timing{.objects = objects * calls,
-                  .collections = objects > 0 ? calls / kCallsPerCollection : 0};
-    timing.empty_ns.assign(static_cast<std::size_t>(order.repeats), 50 + (10 * order.turns));
-    timing.call_ns.assign(static_cast<std::size_t>(order.repeats), 50 + (kCallNs * order.calls));
-    if (request == unlucky) timing.call_ns.back() += lost_ns;
+    Timing timing{.objects = model.objects * calls,
+                  .collections = model.objects > 0 ? calls / model.calls_per_collection : 0};
+    timing.empty_ns.assign(repeats, 50 + (model.empty_ns * order.turns));
+    timing.call_ns.assign(repeats, 50 + (model.call_ns * order.calls));
+    if (request == model.unlucky) timing.call_ns.back() += model.lost_ns;
     warmup.accept({&timing, 1}, {});
   }
   return warmup.calibration();
@@ -31,10 +39,35 @@ TEST_CASE("losing the CPU at any step of calibration leaves the slices long enou
   for (const std::int64_t lost_ns : {0, 4'000'000, 40'000'000, 400'000'000}) {
     for (int unlucky = 0; unlucky < 8; ++unlucky) {
       INFO(lost_ns << " ns lost in request " << unlucky);
-      CHECK(calibrate(20, unlucky, lost_ns).calls >= 3 * kCallsPerCollection);
-      CHECK(calibrate(0, unlucky, lost_ns).calls >= 40);
+      CHECK(calibrate({.objects = 20, .unlucky = unlucky, .lost_ns = lost_ns}).calls >= 1'500);
+      CHECK(calibrate({.unlucky = unlucky, .lost_ns = lost_ns}).calls >= 40);
     }
   }
+}
+
+TEST_CASE("a slice holds several collections however slow the machine or its page faults") {
+  for (const std::int64_t slowness : {1, 4, 20}) {
+    INFO(slowness);
+    CHECK(calibrate({.objects = 20, .call_ns = 2'000 * slowness}).calls >= 1'500);
+    CHECK(calibrate({.objects = 1, .call_ns = 100 * slowness, .empty_ns = 10 * slowness}).calls >=
+          1'500);
+  }
+}
+
+TEST_CASE("a loop that rarely collects gets short slices, of which a pause can spoil only one") {
+  for (const bool job : {false, true}) {
+    const Calibration rare = calibrate({.job = job, .objects = 1, .calls_per_collection = 50'000});
+    CHECK_FALSE(rare.collects);
+    CHECK(rare.calls < 200);
+  }
+  const Calibration slow = calibrate({.job = true, .objects = 1, .call_ns = 3'000'000});
+  CHECK(slow.calls >= 15);
+}
+
+TEST_CASE("a job that collects for the bytes of few objects has that in its slices") {
+  const Calibration calibration = calibrate({.job = true, .objects = 1, .call_ns = 20'000});
+  CHECK(calibration.collects);
+  CHECK(calibration.calls >= 1'500);
 }
 
 TEST_CASE("a slice of few calls follows enough to fill the caches") {
