@@ -1,9 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 
 namespace supercall {
+
+// What the depths of a sweep have in common. More is quicker, and is right only where the
+// `independence` benchmark shows no effect.
+enum class Sharing : std::uint8_t { nothing, process, hierarchy };
 
 // One form of call chain. The Ruby fragments are fmt templates: {i} is a level from 1 to the depth,
 // {below} is i - 1, and {n} is the depth.
@@ -23,9 +28,7 @@ struct Shape {
   std::string_view right_answer = "result == 1";
   // 0 where the method at the bottom is not written in Ruby.
   int bottom_frames = 1;
-  // Whether all depths may use one hierarchy, which saves compiling it again for each. Set this
-  // only where the `independence` benchmark shows no effect.
-  bool shares_hierarchy = false;
+  Sharing sharing = Sharing::process;
 };
 
 std::span<const Shape> catalogue();

@@ -65,7 +65,7 @@ std::string worker_program(const Workload& workload, std::span<const int> depths
   if (workload.is_job()) return program_around(interpreted_loop({}) + job_loop(workload.job));
   const Shape& shape = *workload.shape;
   std::string loops = interpreted_loop(shape);
-  if (shape.shares_hierarchy) {
+  if (shape.sharing == Sharing::hierarchy) {
     loops += hierarchy(shape, depths);
   } else {
     for (const int& depth : depths) loops += hierarchy(shape, {&depth, 1});
@@ -77,12 +77,14 @@ std::string idle_program() { return program_around(""); }
 
 std::vector<std::vector<int>> batches(const Workload& workload, std::span<const int> depths) {
   if (workload.is_job()) return {{0}};
+  const Sharing sharing = workload.shape->sharing;
   std::vector<std::vector<int>> groups;
   int levels = 0;
   for (const int depth : depths) {
     const bool full =
-        workload.shape->shares_hierarchy ? depth > kSafeDepth : levels + depth > kLevelsPerBatch;
-    if (groups.empty() || full || groups.back().size() == kDepthsPerBatch) {
+        sharing == Sharing::hierarchy ? depth > kSafeDepth : levels + depth > kLevelsPerBatch;
+    if (groups.empty() || sharing == Sharing::nothing || full ||
+        groups.back().size() == kDepthsPerBatch) {
       groups.emplace_back();
       levels = 0;
     }

@@ -43,6 +43,11 @@ class Errors {
             {beyond}};
   }
 
+  [[nodiscard]] std::string worst() const {
+    const auto [error, cell] = std::ranges::max(errors_);
+    return fmt::format("{} {}", cell, percent(error));
+  }
+
   static Table table() {
     return {.columns = {{"comparison", true},
                         {"cells"},
@@ -91,7 +96,7 @@ Document accuracy() {
 }
 
 // The mean of one long loop, with all of its collections, in the exported script's program.
-double long_loop(const Shape& shape, int depth, const std::string& mode, double ns_guess) {
+double long_loop(const Shape& shape, int depth, const std::string& mode, double calls) {
   const std::string program =
       fmt::format(R"({}receiver = {}
 {}def seconds(*arguments)
@@ -104,7 +109,7 @@ n = {}
 seconds(receiver, n / 5, 0)
 puts (seconds(receiver, n, 0) - seconds(receiver, 0, n)) * 1e9 / n)",
                   chain_definitions(shape, depth), chain_receiver(shape, depth),
-                  loop_method(shape, depth, "measure"), std::llround(40e6 / ns_guess));
+                  loop_method(shape, depth, "measure"), std::llround(calls));
   Arguments command = ruby_in(mode);
   command.insert(command.end(), {"--disable-gems", "-"});
   return std::stod(timed({command}, program).result.out);
@@ -117,6 +122,7 @@ Document independence() {
   Errors against_alone;
   Errors against_long;
   Errors allocating;
+  Errors single_runs;
   for (const Shape& shape : catalogue()) {
     const std::string name(shape.name);
     std::vector<Costs> sweeps;
@@ -129,17 +135,25 @@ Document independence() {
       Costs& swept = sweeps.emplace_back();
       for (const auto& [mode, by_depth] : costs_in(run)) swept[mode][kDepth] = by_depth.at(kDepth);
       singles.push_back(sweep({"--shape", name, "--depths", depth, "--max-time", "1s"}));
+      // A new heap takes some tens of milliseconds to settle.
+      const double loop_ns = allocates ? 200e6 : 40e6;
       for (int process = 0; process < 2; ++process) {
         Costs& costs = loops.emplace_back();
         for (const auto& [mode, by_depth] : singles.back())
-          costs[mode][kDepth] = long_loop(shape, kDepth, mode, by_depth.at(kDepth));
+          costs[mode][kDepth] = long_loop(shape, kDepth, mode, loop_ns / by_depth.at(kDepth));
       }
     }
     against_alone.add(typical(sweeps), typical(singles), name);
     (allocates ? allocating : against_long).add(typical(sweeps), typical(loops), name);
+    // typical() would hide a fault that only some runs have. A neighbour moves a ratio far less.
+    sweeps.insert(sweeps.end(), singles.begin(), singles.end());
+    for (const Costs& run : sweeps)
+      single_runs.add(name, ratio_at(run, kDepth), ratio_at(typical(loops), kDepth));
   }
   Table table = Errors::table();
   table.title = "every shape at depth 20, measured in a sweep";
+  table.notes = {"The worst yjit/nojit ratio of any one run, against long loops: " +
+                 single_runs.worst()};
   table.rows = {against_alone.row("against that depth alone"),
                 against_long.row("against a long loop"),
                 allocating.row("the same, allocating shapes")};

@@ -2,12 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "drivers/cli/values.hpp"
 #include "results/stats/location.hpp"
 
 namespace supercall::bench {
+namespace {
+
+// A neighbour on the core's other thread makes a loop take 1.6 to 2 times as long.
+constexpr double kSharedCore = 1.35;
+
+}  // namespace
 
 std::vector<int> default_depths() { return parse_depths("0..50:5"); }
 
@@ -50,7 +57,9 @@ Costs typical(const std::vector<Costs>& passes) {
       std::vector<double> logarithms;
       logarithms.reserve(passes.size());
       for (const Costs& pass : passes) logarithms.push_back(std::log(pass.at(mode).at(depth)));
-      ns = std::exp(robust_mean(logarithms).centre);
+      const double slowest = std::ranges::min(logarithms) + std::log(kSharedCore);
+      std::erase_if(logarithms, [&](double logarithm) { return logarithm > slowest; });
+      ns = std::exp(plain_mean(logarithms).centre);
     }
   }
   return all;

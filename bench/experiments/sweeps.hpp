@@ -25,7 +25,7 @@ Costs costs_in(const testing::Result& csv);
 // One fresh process for each cell.
 Costs reference_pass(const std::vector<std::string>& modes, const std::vector<int>& depths);
 
-// Cell by cell.
+// Cell by cell, the geometric mean of the passes that had the core to themselves, if any did.
 Costs typical(const std::vector<Costs>& passes);
 
 // The interpreter's cost over YJIT's.

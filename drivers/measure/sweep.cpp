@@ -32,10 +32,10 @@ struct Entry {
   double progress = 0;
 };
 
-// The batch that has had the least time goes next, so that a slow one starves none.
+// The batch that has had the least time for each depth goes next, so that a slow one starves none.
 bool goes_later(const Entry* left, const Entry* right) {
   const auto key = [](const Entry* it) {
-    return std::tuple(it->rounds >= kRoundsAlways, it->spent, it);
+    return std::tuple(it->rounds >= kRoundsAlways, it->spent / std::ssize(it->rows), it);
   };
   return key(left) > key(right);
 }

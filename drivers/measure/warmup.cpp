@@ -33,6 +33,8 @@ constexpr std::int64_t kMostCalls = 20'000'000;
 // of the cost.
 constexpr std::int64_t kCollections = 4;
 constexpr double kSmallShare = 0.03;
+// On any machine, collecting an object takes about as long as this many interpreted empty turns.
+constexpr double kTurnsPerObject = 3;
 constexpr double kShortestCollectingNs = 2e6;
 constexpr double kShortestJobCollectingNs = 8e6;
 constexpr double kLongestCollectingNs = 250e6;
@@ -187,17 +189,17 @@ void Warmup::after_warming(bool compiled) {
   stage_ = compiled && calibration_.turn_ns < kLongSliceNs ? Stage::exits : Stage::size;
 }
 
-// On any machine, collecting an object takes about as long as an interpreted empty turn. A new
-// heap's page faults make calls look slow, so a shape that allocates at every level never passes.
+// A new heap's page faults make calls look slow, so a shape that allocates at each level never
+// does.
 bool Warmup::collects_rarely(const Timing& timing, const InterpretedTurn& interpreted) const {
   const Order order = orders().front();
   const double objects = static_cast<double>(timing.objects) /
                          static_cast<double>(order.repeats * (order.calls + (2 * order.lead)));
-  const double object_ns = conditions_.jit
-                               ? interpreted.latest_ns
-                               : fastest(timing.empty_ns) / static_cast<double>(order.turns);
+  const double empty_ns = conditions_.jit
+                              ? interpreted.latest_ns
+                              : fastest(timing.empty_ns) / static_cast<double>(order.turns);
   return (conditions_.job || objects < 2) &&
-         objects * object_ns < kSmallShare * calibration_.turn_ns;
+         objects * kTurnsPerObject * empty_ns < kSmallShare * calibration_.turn_ns;
 }
 
 void Warmup::after_sizing(const Timing& timing, const InterpretedTurn& interpreted) {

@@ -128,6 +128,7 @@ TEST_CASE("batches hold each depth once and stay small") {
     }
     CHECK(all == depths);
   }
+  CHECK(batches(Workload::of(*find_shape("refinement")), depths).size() == depths.size());
 }
 
 TEST_CASE("any bytes survive as a Ruby string") {
