@@ -20,6 +20,8 @@ constexpr int kRoundsAlways = 2;
 constexpr int kRoundsTogether = kMinProcesses;
 // The wait for a C compiler is not counted against the time limit, so it has a limit of its own.
 constexpr std::size_t kMostCompilerProcesses = 4;
+// The first processes narrow an interval most, so until it has them a batch gets this many shares.
+constexpr int kShareWhileFew = 3;
 constexpr int kMostLanes = kMinProcesses / 2;
 
 // A batch's place in the schedule.
@@ -35,7 +37,8 @@ struct Entry {
 // The batch that has had the least time for each depth goes next, so that a slow one starves none.
 bool goes_later(const Entry* left, const Entry* right) {
   const auto key = [](const Entry* it) {
-    return std::tuple(it->rounds >= kRoundsAlways, it->spent / std::ssize(it->rows), it);
+    const int share = it->rounds < kMinProcesses ? kShareWhileFew : 1;
+    return std::tuple(it->rounds >= kRoundsAlways, it->spent / std::ssize(it->rows) / share, it);
   };
   return key(left) > key(right);
 }
