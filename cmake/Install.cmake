@@ -12,7 +12,7 @@ install(TARGETS supercall RUNTIME_DEPENDENCY_SET needed RUNTIME)
 install(FILES "${manual}/supercall.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${manual}/supercall.bash" RENAME supercall
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(FILES LICENSE CHANGELOG.md TYPE DOC)
+install(FILES README.md LICENSE CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 # Debian's zsh looks in site-functions only under /usr/local. Package.cmake picks one of these.
