@@ -26,9 +26,8 @@ void add_slice(Loop& loop, const Order& order, const Timing& timing) {
   sample.empty_ns.push_back(timing.empty_ns.back());
   sample.call_ns.push_back(timing.call_ns.back());
   // The slice's share of all the calls that the order made.
-  sample.objects +=
-      std::llround(static_cast<double>(timing.objects) * static_cast<double>(order.calls) /
-                   static_cast<double>(order.repeats * (order.calls + (2 * order.lead))));
+  sample.objects += std::llround(static_cast<double>(timing.objects) *
+                                 static_cast<double>(order.calls) / order.all_calls());
   sample.collections += timing.collections;
   sample.not_compiled = loop.warmup.not_compiled();
 }
@@ -72,9 +71,8 @@ Clock::duration Trial::expected(std::span<const Order> orders) const {
   for (const Order& order : orders) {
     const auto loop = std::ranges::find(loops_, order.depth, &Loop::depth);
     if (loop == loops_.end()) continue;
-    const auto calls = static_cast<double>(order.repeats * (order.calls + (2 * order.lead)));
     total += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double, std::nano>(
-        kSlack * calls * loop->warmup.calibration().turn_ns));
+        kSlack * order.all_calls() * loop->warmup.calibration().turn_ns));
     if (runtime_->runs_a_compiler()) {
       total += kPerCompiledMethod * (order.depth + 10);
     }

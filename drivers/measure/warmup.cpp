@@ -191,15 +191,10 @@ void Warmup::after_warming(bool compiled) {
 
 // A new heap's page faults make calls look slow, so a shape that allocates at each level never
 // does.
-bool Warmup::collects_rarely(const Timing& timing, const InterpretedTurn& interpreted) const {
-  const Order order = orders().front();
-  const double objects = static_cast<double>(timing.objects) /
-                         static_cast<double>(order.repeats * (order.calls + (2 * order.lead)));
-  const double empty_ns = conditions_.jit
-                              ? interpreted.latest_ns
-                              : fastest(timing.empty_ns) / static_cast<double>(order.turns);
+bool Warmup::collects_rarely(const Timing& timing) const {
+  const double objects = static_cast<double>(timing.objects) / orders().front().all_calls();
   return (conditions_.job || objects < 2) &&
-         objects * kTurnsPerObject * empty_ns < kSmallShare * calibration_.turn_ns;
+         objects * kTurnsPerObject * interpreted_turn_ns_ < kSmallShare * calibration_.turn_ns;
 }
 
 void Warmup::after_sizing(const Timing& timing, const InterpretedTurn& interpreted) {
@@ -209,7 +204,10 @@ void Warmup::after_sizing(const Timing& timing, const InterpretedTurn& interpret
     return;
   }
   allocates_ = timing.collections > 0 || 50 * timing.objects >= trial_calls_;
-  if (allocates_ && conditions_.gc_on && !collects_rarely(timing, interpreted)) {
+  interpreted_turn_ns_ = conditions_.jit
+                             ? interpreted.latest_ns
+                             : fastest(timing.empty_ns) / static_cast<double>(trial_calls_);
+  if (allocates_ && conditions_.gc_on && !collects_rarely(timing)) {
     trial_calls_ = wanted;
     short_turn_ns_ = calibration_.turn_ns;
     stage_ = Stage::collections;
@@ -250,6 +248,11 @@ void Warmup::after_bursts(const Timing& timing) {
 void Warmup::after_collecting(const Timing& timing) {
   // This is one reading, and another process may have had the CPU for most of it.
   calibration_.turn_ns = std::min(calibration_.turn_ns, 2 * short_turn_ns_);
+  // The few calls that sized the loop may have met objects that were made only once.
+  if (timing.collections < 2 && collects_rarely(timing)) {
+    settle_on(calls_wanted());
+    return;
+  }
   const double ns = calibration_.turn_ns * static_cast<double>(trial_calls_);
   // How many times longer the slice should be.
   double growth =

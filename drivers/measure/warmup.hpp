@@ -78,8 +78,7 @@ class Warmup {
   [[nodiscard]] std::int64_t warm_calls() const;
   [[nodiscard]] std::int64_t exit_turns() const;
   [[nodiscard]] std::int64_t calls_wanted() const;
-  [[nodiscard]] bool collects_rarely(const Timing& timing,
-                                     const InterpretedTurn& interpreted) const;
+  [[nodiscard]] bool collects_rarely(const Timing& timing) const;
   void begin_warming(std::int64_t repeats);
   void after_warming(bool compiled);
   void after_sizing(const Timing& timing, const InterpretedTurn& interpreted);
@@ -102,6 +101,8 @@ class Warmup {
   std::int64_t short_calls_ = 0;
   // A turn, by the stage before this one.
   double short_turn_ns_ = 0;
+  // An empty turn in the interpreter: the unit in which collecting is reckoned.
+  double interpreted_turn_ns_ = 0;
 };
 
 // Throws MeasureError if a loop that must have taken time took none.

@@ -32,6 +32,10 @@ struct Order {
   std::int64_t lead = 0;
   std::int64_t turns = 0;
   std::int64_t calls = 0;
+
+  [[nodiscard]] double all_calls() const {
+    return static_cast<double>(repeats * (calls + (2 * lead)));
+  }
 };
 
 // A worker reports the times of an order's last repeats only.

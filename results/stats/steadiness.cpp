@@ -1,5 +1,6 @@
 #include "results/stats/steadiness.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -28,13 +29,17 @@ std::optional<double> drift(const Analysis& analysis, std::size_t executable) {
   std::vector<double> series;
   series.reserve(offsets.size());
   for (const auto& [pair, values] : offsets) series.push_back(median(values));
-  const std::ptrdiff_t end = std::max(std::ptrdiff_t{kMinPerEnd}, std::ssize(series) / 4);
-  const Location change = difference(robust_mean({series.end() - end, series.end()}),
-                                     robust_mean({series.begin(), series.begin() + end}));
-  if (std::abs(change.centre) < std::max(std::log1p(kLarge), margin(change, kSure))) {
-    return std::nullopt;
+  // A machine that has slowed fits fewer processes into its time, so ends of each length are tried.
+  const double lengths = std::floor(std::log2(static_cast<double>(series.size()) / kMinPerEnd));
+  double largest = 0;
+  for (std::ptrdiff_t end = kMinPerEnd; 2 * end <= std::ssize(series); end *= 2) {
+    const Location change = difference(robust_mean({series.end() - end, series.end()}),
+                                       robust_mean({series.begin(), series.begin() + end}));
+    const double least =
+        std::max({std::log1p(kLarge), margin(change, kSure / lengths), std::abs(largest)});
+    if (std::abs(change.centre) > least) largest = change.centre;
   }
-  return std::expm1(change.centre);
+  return largest == 0 ? std::nullopt : std::optional(std::expm1(largest));
 }
 
 }  // namespace supercall

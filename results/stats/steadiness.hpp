@@ -7,7 +7,7 @@
 
 namespace supercall {
 
-// By what fraction an executable's costs rose from the first quarter of its processes to the last
+// By what fraction an executable's costs rose from its first processes to its last
 // (negative if they fell). Empty unless that is both large and sure.
 std::optional<double> drift(const Analysis& analysis, std::size_t executable);
 

@@ -100,7 +100,7 @@ TEST_CASE("the gate's exit statuses") {
   CHECK(slower.status == 1);
   CHECK_THAT(slower.err, Has("more than 3% slower: zsuper at depth 10, b/a"));
   CHECK(gate("--yjit", "--yjit", {"--fail-if-slower", "50%"}).status == 0);
-  CHECK(gate("", "", {"--fail-if-slower", "0%", "--max-time", "300ms"}).status == 125);
+  CHECK(gate("", "", {"--fail-if-slower", "0%", "--max-time", "1ms"}).status == 125);
   CHECK(gate("", "--yjit-call-threshold=1000000000", {"--fail-if-slower", "50%"}).status == 125);
   CHECK(gate("", "--no-such-flag", {"--fail-if-slower", "50%"}).status == 125);
   CHECK(quick_run({"-e", ruby, "--fail-if-slower", "3%"}).status == 2);

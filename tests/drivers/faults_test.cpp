@@ -150,18 +150,23 @@ TEST_CASE("a worker's own output is harmless and shown under -v") {
 TEST_CASE("a run on a machine that slows down says so") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
-  // Halfway through, the clock runs three times as fast.
-  const std::string slowing = scratch.write("slowing.rb", fmt::format(R"(
-    File.write('{0}', '') unless File.exist?('{0}')
-    RATE = Time.now - File.mtime('{0}') < 1.5 ? 1 : 3
-    Process.singleton_class.prepend(Module.new {{ def clock_gettime(*) = super * RATE }}))",
-                                                                      scratch.path("start")));
-  const Result result = cli({"run", "--depths", "10,20", "--precision", "0.01%", "--max-time", "3s",
-                             "--format", "csv", "-o", scratch.path("run.md"), "-e",
-                             fmt::format("a::{0} -r{1};b::{0} -r{1}", ruby, slowing)});
+  // With one CPU, rounds follow each other.
+  const Pin one_cpu(0, current_cpu());
+  // The clock counts calls, and from an executable's seventh process on each counts three times.
+  const std::string slowing = scratch.write("slowing.rb", R"(
+    File.write(ENV['STARTS'], '.', mode: 'a')
+    tick = File.size(ENV['STARTS']) < 7 ? 100 : 300
+    now = 0
+    TracePoint.new(:call) { now += tick }.enable
+    Process.define_singleton_method(:clock_gettime) { |_clock, _unit| now += tick })");
+  const Result result =
+      quick_run({"--depths", "10,20", "-o", scratch.path("run.md"), "-e",
+                 fmt::format("a::env STARTS={2}/a {0} -r{1};b::env STARTS={2}/b {0} -r{1}", ruby,
+                             slowing, scratch.folder())});
   INFO(result.out << result.err);
-  CHECK(number(result.cell("b", "10"), "ratio") == Approx(1).epsilon(0.15));
-  CHECK_THAT(scratch.read("run.md"), Has("unsteady"));
+  CHECK(number(result.cell("b", "10"), "ratio") == Approx(1));
+  CHECK_THAT(scratch.read("run.md"), Has("a was unsteady: its costs rose 200%") &&
+                                         Has("b was unsteady: its costs rose 200%"));
 }
 
 TEST_CASE("other work on the CPU is no part of a long slice") {

@@ -11,6 +11,8 @@ namespace {
 struct Model {
   bool job = false;
   std::int64_t objects = 0;
+  // In each request, however many calls it has.
+  std::int64_t stray_objects = 0;
   std::int64_t call_ns = 2'000;
   std::int64_t empty_ns = 10;
   std::int64_t calls_per_collection = 500;
@@ -25,7 +27,7 @@ Calibration calibrate(const Model& model) {
     const Order order = warmup.orders().front();
     const auto repeats = static_cast<std::size_t>(order.repeats);
     const std::int64_t calls = order.repeats * order.calls;
-    Timing timing{.objects = model.objects * calls,
+    Timing timing{.objects = (model.objects * calls) + model.stray_objects,
                   .collections = model.objects > 0 ? calls / model.calls_per_collection : 0};
     timing.empty_ns.assign(repeats, 50 + (model.empty_ns * order.turns));
     timing.call_ns.assign(repeats, 50 + (model.call_ns * order.calls));
@@ -62,6 +64,18 @@ TEST_CASE("a loop that rarely collects gets short slices, of which a pause can s
   }
   const Calibration slow = calibrate({.job = true, .objects = 1, .call_ns = 3'000'000});
   CHECK(slow.calls >= 15);
+}
+
+TEST_CASE("a few stray objects do not pass for a loop that allocates") {
+  for (const bool job : {false, true}) {
+    for (const std::int64_t call_ns : {500, 200'000}) {
+      const Calibration calibration =
+          calibrate({.job = job, .stray_objects = 60, .call_ns = call_ns});
+      INFO(job << ' ' << call_ns);
+      CHECK_FALSE(calibration.collects);
+      CHECK(calibration.calls * call_ns < 400'000);
+    }
+  }
 }
 
 TEST_CASE("a job that collects for the bytes of few objects has that in its slices") {
