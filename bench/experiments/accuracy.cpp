@@ -143,12 +143,14 @@ Document independence() {
           costs[mode][kDepth] = long_loop(shape, kDepth, mode, loop_ns / by_depth.at(kDepth));
       }
     }
-    against_alone.add(typical(sweeps), typical(singles), name);
-    (allocates ? allocating : against_long).add(typical(sweeps), typical(loops), name);
+    const Costs in_sweep = typical(sweeps);
+    const Costs in_loop = typical(loops);
+    against_alone.add(in_sweep, typical(singles), name);
+    (allocates ? allocating : against_long).add(in_sweep, in_loop, name);
     // typical() would hide a fault that only some runs have. A neighbour moves a ratio far less.
     sweeps.insert(sweeps.end(), singles.begin(), singles.end());
     for (const Costs& run : sweeps)
-      single_runs.add(name, ratio_at(run, kDepth), ratio_at(typical(loops), kDepth));
+      single_runs.add(name, ratio_at(run, kDepth), ratio_at(in_loop, kDepth));
   }
   Table table = Errors::table();
   table.title = "every shape at depth 20, measured in a sweep";

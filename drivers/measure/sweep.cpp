@@ -119,25 +119,29 @@ class Sweep {
     return cost->status != Status::imprecise && !cost->cell->samples.empty();
   }
 
+  // Whether more processes would help this cell.
+  [[nodiscard]] bool is_open(const Row& row, const std::vector<Slot>& slots, std::size_t at) const {
+    if (!can_take_more(slots[at], at) || is_settled(row, at)) return false;
+    const std::optional<std::size_t> pairing = analyser_.primary_pairing(at);
+    if (!pairing) return true;
+    const std::size_t baseline = analyser_.pairings()[*pairing].baseline;
+    return !slots[baseline].runnable() || can_take_more(slots[baseline], baseline);
+  }
+
+  // A row's cells stop together, so that their figures stand for the same spell of the machine and
+  // agree with their ratios.
   [[nodiscard]] std::vector<Demand> demands(const Row& row, const std::vector<Slot>& slots,
                                             bool together) const {
+    bool open = false;
+    for (std::size_t at = 0; at < slots.size(); ++at) open |= is_open(row, slots, at);
     std::vector<Demand> all(slots.size(), Demand::none);
-    const auto raise = [&](std::size_t at, Demand demand) {
-      if (can_take_more(slots[at], at)) all[at] = std::max(all[at], demand);
-    };
     for (std::size_t at = 0; at < slots.size(); ++at) {
-      if (together && !runs_a_compiler(at)) raise(at, Demand::along);
-      if (!can_take_more(slots[at], at) || is_settled(row, at)) continue;
-      std::vector<std::size_t> needed{at};
-      bool can_improve = true;
-      for (const Pairing& pairing : analyser_.pairings()) {
-        const Slot& partner = slots[pairing.baseline];
-        if (pairing.subject != at || !partner.runnable()) continue;
-        needed.push_back(pairing.baseline);
-        can_improve &= !pairing.primary || can_take_more(partner, pairing.baseline);
+      if (!can_take_more(slots[at], at)) continue;
+      if (open) {
+        all[at] = Demand::needed;
+      } else if (together && !runs_a_compiler(at)) {
+        all[at] = Demand::along;
       }
-      if (!can_improve) continue;
-      for (const std::size_t executable : needed) raise(executable, Demand::needed);
     }
     return all;
   }

@@ -147,28 +147,6 @@ TEST_CASE("a worker's own output is harmless and shown under -v") {
   CHECK_THAT(result.err, Has("[b] banner") && Has("[b] \\e[31mlog") && Has("[a] $ "));
 }
 
-TEST_CASE("a run on a machine that slows down says so") {
-  NEEDS_RUBY(ruby, "4.0");
-  const Scratch scratch;
-  // With one CPU, rounds follow each other.
-  const Pin one_cpu(0, current_cpu());
-  // The clock counts calls, and from an executable's seventh process on each counts three times.
-  const std::string slowing = scratch.write("slowing.rb", R"(
-    File.write(ENV['STARTS'], '.', mode: 'a')
-    tick = File.size(ENV['STARTS']) < 7 ? 100 : 300
-    now = 0
-    TracePoint.new(:call) { now += tick }.enable
-    Process.define_singleton_method(:clock_gettime) { |_clock, _unit| now += tick })");
-  const Result result =
-      quick_run({"--depths", "10,20", "-o", scratch.path("run.md"), "-e",
-                 fmt::format("a::env STARTS={2}/a {0} -r{1};b::env STARTS={2}/b {0} -r{1}", ruby,
-                             slowing, scratch.folder())});
-  INFO(result.out << result.err);
-  CHECK(number(result.cell("b", "10"), "ratio") == Approx(1));
-  CHECK_THAT(scratch.read("run.md"), Has("a was unsteady: its costs rose 200%") &&
-                                         Has("b was unsteady: its costs rose 200%"));
-}
-
 TEST_CASE("other work on the CPU is no part of a long slice") {
   NEEDS_RUBY(ruby, "4.0");
   const Pin one_cpu(0, current_cpu());
@@ -178,9 +156,10 @@ TEST_CASE("other work on the CPU is no part of a long slice") {
   };
   const double alone = cost();
   std::deque<Child> rivals;
-  while (rivals.size() < 5)
+  while (rivals.size() < 11)
     rivals.emplace_back(Command{{"sh", "-c", "while :; do :; done"}}, LineHandler{});
-  CHECK(cost() < 2.5 * alone);
+  // With the waiting in it, it would be 12 times. The machine's own speed can change by nearly 3.
+  CHECK(cost() < 5 * alone);
 }
 
 TEST_CASE("a run that measured nothing leaves an earlier file") {

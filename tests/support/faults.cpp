@@ -33,8 +33,10 @@ constexpr std::array kFaults{
     Fault{"worker prints rubbish", false, 0}, Fault{"driver SIGINT", true, SIGINT},
     Fault{"driver SIGTERM", true, SIGTERM},   Fault{"driver SIGKILL", true, SIGKILL}};
 constexpr std::string_view kOldContents = "an earlier run\n";
-// A loaded machine moves a figure, but a fault that got into one would move it further.
-constexpr double kWrongFactor = 2.5;
+// A fault that got into a figure would move it this far from the others. A change in the machine's
+// speed moves them all together, by up to 3 times.
+constexpr double kWrongFactor = 2;
+constexpr double kMachineFactor = 5;
 
 Arguments sweep_arguments(const std::string& ruby, const std::string& output) {
   return {"run",         "--ruby", ruby,        "--jit", "yjit", "--depths", "10,20,30",
@@ -68,17 +70,19 @@ bool strike_worker(const Fault& fault, const std::string& tag, std::mt19937_64& 
 std::string wrong_figure(const Record& record, const Record& clean) {
   const Analysis got(record);
   const Analysis right(clean);
+  std::vector<double> factors;
   for (std::size_t row = 0; row < right.benchmarks[0].size(); ++row) {
     for (std::size_t at = 0; at < record.executables.size(); ++at) {
       const Cost& cost = got.benchmarks[0][row].costs[at].value();
       if (cost.status != Status::ok) continue;
-      const double factor =
-          cost.ns.value.value() / right.benchmarks[0][row].costs[at]->ns.value.value();
-      if (factor > kWrongFactor || factor < 1 / kWrongFactor)
-        return fmt::format("an ok cell is {}x off", factor);
+      factors.push_back(cost.ns.value.value() /
+                        right.benchmarks[0][row].costs[at]->ns.value.value());
     }
   }
-  return "";
+  if (factors.empty()) return "";
+  const auto [least, most] = std::ranges::minmax(factors);
+  const bool wrong = most > kWrongFactor * least || std::max(most, 1 / least) > kMachineFactor;
+  return wrong ? fmt::format("ok cells are {} to {} times the clean run's", least, most) : "";
 }
 
 std::string check_file(const std::string& text, bool must_be_saved, const std::string& clean) {
