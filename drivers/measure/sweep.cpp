@@ -111,8 +111,10 @@ class Sweep {
   [[nodiscard]] bool is_settled(const Row& row, std::size_t executable) const {
     const std::optional<Cost>& cost = row.costs[executable];
     if (!cost) return true;
-    const std::optional<std::size_t> pairing = analyser_.primary_pairing(executable);
-    if (pairing && row.gates[*pairing] == Gate::undecided && !regression_found_) return false;
+    for (std::size_t at = 0; at < row.gates.size() && !regression_found_; ++at) {
+      if (analyser_.pairings()[at].subject == executable && row.gates[at] == Gate::undecided)
+        return false;
+    }
     if (cost->status == Status::too_fast || cost->status == Status::not_compiled) {
       return cost->has_enough_processes();
     }

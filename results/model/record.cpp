@@ -9,6 +9,20 @@
 
 namespace supercall {
 
+const Executable* gate_baseline(const std::vector<Executable>& executables,
+                                const Executable& subject) {
+  const auto baseline = std::ranges::find(executables, subject.baseline, &Executable::name);
+  if (baseline == executables.end()) return nullptr;
+  if (baseline->build == subject.build ||
+      std::ranges::count(executables, subject.build, &Executable::build) == 1) {
+    return &*baseline;
+  }
+  const auto same_mode = std::ranges::find_if(executables, [&](const Executable& it) {
+    return it.build == baseline->build && it.mode == subject.mode;
+  });
+  return same_mode == executables.end() ? nullptr : &*same_mode;
+}
+
 void set_baseline(std::vector<Executable>& executables, const std::string& name) {
   const auto found = std::ranges::find(executables, name, &Executable::name);
   if (found == executables.end()) {
@@ -18,18 +32,14 @@ void set_baseline(std::vector<Executable>& executables, const std::string& name)
                                  fmt::join(names, ", ")));
   }
   const Executable& baseline = *found;
-  const auto count = [&](auto test) { return std::ranges::count_if(executables, test); };
-  const bool one_build = count([&](const Executable& it) {
-                           return it.build != baseline.build && it.mode != kNative;
-                         }) == 0;
+  const bool one_build = std::ranges::all_of(executables, [&](const Executable& it) {
+    return it.build == baseline.build || it.mode == kNative;
+  });
   for (Executable& executable : executables) {
-    // Of another build with several modes, only the baseline's mode counts for the gate.
-    const bool alone =
-        count([&](const Executable& it) { return it.build == executable.build; }) == 1;
-    const bool counts = one_build || (executable.build != baseline.build &&
-                                      (alone || executable.mode == baseline.mode));
     executable.baseline = executable.name == name ? "" : name;
-    executable.gated = counts && executable.name != name && executable.mode != kNative;
+    executable.gated = (one_build || executable.build != baseline.build) &&
+                       executable.mode != kNative &&
+                       gate_baseline(executables, executable) != nullptr;
   }
 }
 

@@ -40,7 +40,7 @@ struct Executable {
   Machine machine;
   // The executable that this one is compared with, or empty.
   std::string baseline;
-  // Whether that comparison counts for --fail-if-slower.
+  // Whether it counts for --fail-if-slower.
   bool gated = false;
   // Whether it was measured on the CPU that the run chose.
   bool pinned = false;
@@ -136,6 +136,11 @@ struct Record : Run {
 
   bool operator==(const Record&) const = default;
 };
+
+// What the gate holds `subject` against, or null: its baseline, but between builds with several
+// modes, the same mode of the baseline's build.
+const Executable* gate_baseline(const std::vector<Executable>& executables,
+                                const Executable& subject);
 
 // Compares every executable with `name`. Throws InputError if there is none of that name.
 void set_baseline(std::vector<Executable>& executables, const std::string& name);

@@ -18,10 +18,13 @@ Analyser::Analyser(const Record& record) : record_(&record) {
   const std::vector<Executable>& all = record.executables;
   for (std::size_t subject = 0; subject < all.size(); ++subject) {
     places_[all[subject].name] = subject;
+    const Executable* held_against =
+        record.fail_if_slower && all[subject].gated ? gate_baseline(all, all[subject]) : nullptr;
     for (std::size_t other = 0; other < all.size(); ++other) {
       const bool primary = all[subject].baseline == all[other].name;
-      if (primary || is_shown_beside(all[subject], all[other])) {
-        pairings_.push_back({subject, other, primary});
+      const bool gated = &all[other] == held_against;
+      if (primary || gated || is_shown_beside(all[subject], all[other])) {
+        pairings_.push_back({subject, other, primary, gated});
       }
     }
   }
@@ -47,7 +50,7 @@ bool Analyser::is_precise(const Row& row, std::size_t executable, const Cost& co
   std::optional<bool> as_baseline;
   bool beside_too_fast = false;
   for (std::size_t at = 0; at < pairings_.size(); ++at) {
-    const auto& [subject, baseline, primary] = pairings_[at];
+    const auto& [subject, baseline, primary, gated] = pairings_[at];
     if (subject != executable && baseline != executable) continue;
     const std::optional<Cost>& other = row.costs[subject == executable ? baseline : subject];
     beside_too_fast |= other && other->status == Status::too_fast;
@@ -77,7 +80,7 @@ Row Analyser::row(std::span<const Cell* const> cells) const {
     Gate& gate = row.gates.emplace_back(Gate::exempt);
     if (!subject || !baseline) continue;
     comparison = compare(*subject, *baseline);
-    if (record_->fail_if_slower && pairing.primary && record_->executables[pairing.subject].gated) {
+    if (record_->fail_if_slower && pairing.gated) {
       gate = judge(*subject, *baseline, comparison, *record_->fail_if_slower, gated_cells_);
     }
   }

@@ -19,6 +19,8 @@ struct Pairing {
   // Whether this is the subject's own baseline. The others are shown beside it: each JIT against
   // its build's interpreter, and the native floor against each JIT.
   bool primary = false;
+  // Whether --fail-if-slower judges it.
+  bool gated = false;
 };
 
 // One depth of one benchmark.

@@ -115,6 +115,7 @@ TEST_CASE("the gate compares builds mode by mode and passes nothing unseen") {
     return quick_run(more).status;
   };
   CHECK(gate(ruby, ruby, {"--baseline", "a/yjit"}) == 0);
+  CHECK(gate(ruby, ruby + " --yjit-call-threshold=1000000000", {"--baseline", "a/nojit"}) == 125);
   CHECK(gate(ruby, jitless, {}) == 125);
   CHECK(gate(jitless, jitless, {"--shape", "forward"}) == 125);
 }
