@@ -13,10 +13,19 @@ bool is_older(const Run& left, const Run& right) {
   return std::tie(left.started, left.id) < std::tie(right.started, right.id);
 }
 
+// What the command puts in the environment, as in `env RUBYOPT=--yjit ruby`.
+std::vector<std::string> variables_set(std::vector<std::string> command) {
+  std::erase_if(command, [](const std::string& word) {
+    return word.starts_with('-') || word.find('=') == std::string::npos;
+  });
+  return command;
+}
+
 bool can_pool(const Executable& left, const Executable& right) {
   return !left.identity.empty() &&
          std::tie(left.name, left.identity, left.mode, left.flags, left.machine) ==
-             std::tie(right.name, right.identity, right.mode, right.flags, right.machine);
+             std::tie(right.name, right.identity, right.mode, right.flags, right.machine) &&
+         variables_set(left.command) == variables_set(right.command);
 }
 
 // A cell that one run could not measure does not spoil another run's.
@@ -81,15 +90,27 @@ class Merger {
     return static_cast<int>(std::ranges::lower_bound(runs_, run, is_older) - runs_.begin());
   }
 
+  // An executable has one baseline, so it joins only one whose baseline its own record has too.
+  [[nodiscard]] bool can_join(std::size_t at, const Executable& executable,
+                              const Record& record) const {
+    if (!can_pool(executable, originals_[at])) return false;
+    const std::vector<Executable>& all = whole_.executables;
+    const auto baseline = std::ranges::find(all, all[at].baseline, &Executable::name);
+    if (executable.baseline.empty() || baseline == all.end()) return true;
+    const Executable& original = originals_[static_cast<std::size_t>(baseline - all.begin())];
+    return std::ranges::any_of(record.executables,
+                               [&](const Executable& it) { return can_pool(it, original); });
+  }
+
   // Returns each executable's name in the whole.
   std::map<std::string, std::string> add_executables(const Record& record) {
     std::map<std::string, std::string> names;
     const std::size_t known = whole_.executables.size();
     for (const Executable& executable : record.executables) {
-      const auto same = std::ranges::find_if(
-          originals_, [&](const Executable& other) { return can_pool(executable, other); });
-      const auto at = static_cast<std::size_t>(same - originals_.begin());
-      if (same == originals_.end()) {
+      std::size_t at = 0;
+      while (at < known && !can_join(at, executable, record)) ++at;
+      if (at == known) {
+        at = originals_.size();
         const bool namesake_elsewhere = std::ranges::any_of(originals_, [&](const auto& other) {
           return other.name == executable.name && other.machine != executable.machine;
         });

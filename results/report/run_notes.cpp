@@ -16,6 +16,7 @@ namespace supercall {
 namespace {
 
 constexpr std::size_t kPlacesNamed = 3;
+constexpr double kVisible = 0.03;
 
 void for_each_row(const Analysis& analysis, auto visit) {
   for (std::size_t at = 0; at < analysis.benchmarks.size(); ++at) {
@@ -53,10 +54,15 @@ std::vector<std::string> about_cells(const Analysis& analysis, auto say) {
 
 std::vector<std::string> cell_notes(const Cost& cost) {
   std::vector<std::string> notes = cost.cell->notes;
+  if (!cost.processes.empty() && cost.processes.size() < cost.cell->samples.size()) {
+    notes.push_back(fmt::format("the few processes that were {}compiled are left out",
+                                cost.status == Status::not_compiled ? "" : "not "));
+  }
   if (cost.status == Status::too_fast) {
     notes.emplace_back("too-fast: no slower than the empty loop can resolve, so a bound is shown");
   } else if (cost.status == Status::not_compiled) {
-    notes.emplace_back("not-compiled: the loop ran in the interpreter, so it has no ratio");
+    notes.emplace_back(
+        "not-compiled: the loop itself ran at about the interpreter's speed, so it has no ratio");
   } else if (!cost.cause.empty()) {
     notes.push_back(fmt::format("{}: {}", name_of(cost.status), split(cost.cause, '\n').front()));
   }
@@ -68,21 +74,39 @@ std::string describe(const Machine& machine) {
                              : fmt::format("{} ({})", machine.hostname, machine.cpu);
 }
 
+// A cell that had fewer processes than its partner saw only a part of the run.
+bool departs_from_quotient(const Row& row, const Pairing& pairing, const Estimate& ratio) {
+  const std::optional<Cost>& subject = row.costs[pairing.subject];
+  const std::optional<Cost>& baseline = row.costs[pairing.baseline];
+  if (!subject || !baseline || !ratio.value || !ratio.high) return false;
+  const double quotient = baseline->logarithm.centre - subject->logarithm.centre;
+  return std::abs(quotient - std::log(*ratio.value)) >
+         std::max(kVisible, std::log(*ratio.high / *ratio.value));
+}
+
 void add_comparison_notes(std::vector<std::string>& notes, const Analysis& analysis) {
   const Record& record = *analysis.record;
   for (std::size_t at = 0; at < analysis.pairings().size(); ++at) {
     const Pairing& pairing = analysis.pairings()[at];
     bool compared = false;
     bool unpaired = false;
+    std::size_t departures = 0;
     for_each_row(analysis, [&](const Benchmark&, const Row& row) {
       compared |= row.comparisons[at].verdict != Verdict::none || row.comparisons[at].ratio.value;
       unpaired |= !row.comparisons[at].paired;
+      departures += departs_from_quotient(row, pairing, row.comparisons[at].ratio) ? 1U : 0U;
     });
     const Machine& left = record.executables[pairing.subject].machine;
     const Machine& right = record.executables[pairing.baseline].machine;
     if (compared && left != right) {
       notes.push_back(fmt::format("{} is a ratio across machines: {} and {}",
                                   pairing_name(record, pairing), describe(left), describe(right)));
+    }
+    if (departures > 0) {
+      notes.push_back(fmt::format(
+          "{} is not the quotient of the two speeds in {}: it comes from pairs of processes alone, "
+          "and the machine's speed changed between those and the rest",
+          pairing_name(record, pairing), counted(departures, "row")));
     }
     if (unpaired) {
       notes.push_back(pairing_name(record, pairing) +

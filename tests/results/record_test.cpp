@@ -89,10 +89,34 @@ TEST_CASE("cells are pooled only where the build and flags and machine match") {
 
   SECTION("another build") { second.executables[1].identity = "sha256:2"; }
   SECTION("other flags") { second.executables[1].flags.emplace_back("--yjit-code-gc"); }
+  SECTION("other variables") { second.executables[1].command = {"env", "RUBYOPT=-W0", "ruby"}; }
   SECTION("another machine") { second.executables[1].machine.cpu = "other"; }
   const Record merged = merge({first, second});
   CHECK(merged.executables.size() == 3);
   CHECK(processes(merged) == 12);
+}
+
+TEST_CASE("a part that has another baseline keeps its ratios") {
+  Record rebuilt = sweep_costing({10}, plain_cost, 2);
+  rebuilt.executables[0].identity = "sha256:2";
+  Record again = sweep_costing({15}, plain_cost, 3);
+  again.executables[0].identity = "sha256:2";
+  const Record merged = merge({sweep_costing({5}, plain_cost, 1), rebuilt, again});
+  REQUIRE(merged.executables.size() == 4);
+  CHECK(merged.executables[3].baseline == "nojit#2");
+  const Analysis analysis(merged);
+  for (const Row& row : analysis.benchmarks[0])
+    CHECK(std::ranges::count(row.comparisons, Verdict::faster, &Comparison::verdict) == 1);
+}
+
+TEST_CASE("a ratio says when it is not the quotient of its row, and a cell what it leaves out") {
+  Record record = two_executables();
+  record.benchmarks[0].cells = {cell_costing("nojit", 1, {80, 80, 80, 80, 40, 40, 40, 40}),
+                                cell_costing("yjit", 1, {8, 8, 8, 8})};
+  CHECK_THAT(shown(record), Has("yjit/nojit is not the quotient") && !Has("left out"));
+  record.benchmarks[0].cells[1] = cell_costing("yjit", 1, {8, 8, 8, 8, 4, 4, 4, 4, 40});
+  record.benchmarks[0].cells[1].samples.back().not_compiled = true;
+  CHECK_THAT(shown(record), !Has("quotient") && Has("were not compiled are left out"));
 }
 
 TEST_CASE("a ratio across machines or runs says so") {
