@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <set>
 #include <span>
 #include <tuple>
@@ -48,9 +49,11 @@ std::map<const CounterFamily*, SizedRows> moved_rows(const std::vector<const Out
     const CounterFamily& family = family_of(outcomes.front()->jit, key);
     CounterRow row{key, unit_of(family, key)};
     for (const Outcome* outcome : outcomes) {
-      // Only some builds of Ruby work out ratio_in_zjit, and the others' is not 0.
-      const bool unknown = is_quotient(row.unit) && !outcome->counters.contains(key);
-      row.values.push_back(unknown ? std::nullopt : outcome->counter(key));
+      // Only some builds of Ruby work out ratio_in_zjit, and the others' is not 0. A record keeps
+      // its standard counters when they are 0.
+      const bool expected = is_quotient(row.unit) || (outcome->cost && is_standard_counter(key));
+      row.values.push_back(expected && !outcome->counters.contains(key) ? std::nullopt
+                                                                        : outcome->counter(key));
     }
     if (const std::optional<Size> size = size_of(row, filter)) {
       rows[&family].emplace_back(*size, std::move(row));
@@ -63,9 +66,18 @@ CounterBlock block_of(const Entrant& entrant, SizedRows rows, std::size_t limit)
   std::ranges::sort(rows, [](const auto& left, const auto& right) {
     return std::tie(right.first, left.second.key) < std::tie(left.first, right.second.key);
   });
-  const std::size_t kept = limit == 0 ? rows.size() : std::min(limit, rows.size());
-  CounterBlock block{.entrant = &entrant, .cut = rows.size() - kept};
-  for (auto& [size, row] : std::span(rows).first(kept)) block.rows.push_back(std::move(row));
+  if (limit == 0 || limit > rows.size()) limit = rows.size();
+  // Half of the places are for the largest absolute changes, which a crowd of small counters that
+  // are new or have multiplied would push out.
+  std::vector<std::size_t> kept(rows.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  std::ranges::stable_sort(kept, std::greater{},
+                           [&](std::size_t at) { return rows[at].first.second; });
+  std::ranges::sort(std::span(kept).subspan(limit / 2));
+  kept.resize(limit);
+  std::ranges::sort(kept);
+  CounterBlock block{.entrant = &entrant, .cut = rows.size() - limit};
+  for (const std::size_t at : kept) block.rows.push_back(std::move(rows[at].second));
   return block;
 }
 
@@ -74,8 +86,11 @@ CounterBlock block_of(const Entrant& entrant, SizedRows rows, std::size_t limit)
 bool CounterFilter::moved(double from, double to, CounterUnit unit) const {
   // The minimum is for counts: no percentage could pass 100.
   const double difference = std::abs(to - from);
+  // Near 100%, what is left is what matters: from 99.9 to 95 that grows 50 times.
+  const double scale =
+      unit == CounterUnit::percent ? std::min(from, std::max(100 - from, 2.0)) : from;
   return difference > (is_quotient(unit) ? 0 : minimum) &&
-         (from == 0 || difference / std::abs(from) > threshold);
+         (scale == 0 || difference / std::abs(scale) > threshold);
 }
 
 std::optional<double> relative_change(std::optional<double> from, std::optional<double> to) {

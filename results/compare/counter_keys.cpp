@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <cctype>
 #include <unordered_map>
 
 namespace supercall {
@@ -74,8 +75,10 @@ class PathShortener {
 std::string without_addresses(std::string_view key) {
   std::string plain;
   for (std::size_t at = key.find("0x"); at != npos; at = key.find("0x")) {
+    const bool in_a_name = at > 0 && std::isalnum(static_cast<unsigned char>(key[at - 1])) != 0;
     const std::size_t end =
-        std::min(key.size(), key.find_first_not_of("0123456789abcdefABCDEF", at + 2));
+        in_a_name ? at + 2
+                  : std::min(key.size(), key.find_first_not_of("0123456789abcdefABCDEF", at + 2));
     plain.append(key.substr(0, at + 2)).append(end > at + 2 ? "…" : "");
     key.remove_prefix(end);
   }

@@ -67,6 +67,22 @@ TEST_CASE("diff cuts a long family but not its large new counter") {
   CHECK(rows(text, {"-a"}).csv().size() == 15);
 }
 
+TEST_CASE("diff hides no large change behind small ones or in a ratio or a name") {
+  std::string small;
+  for (int at = 0; at < 12; ++at) small += fmt::format(R"("exit_new{}":101,)", at);
+  const Keys cut = column(
+      rows(output({stats(R"("exit_big":1000000)"), stats(small + R"("exit_big":900000000)")})));
+  CHECK(cut.size() == 10);
+  CHECK(cut.back() == "exit_big");
+  const auto shown = [](const char* before, const char* after) {
+    return rows(output({stats(before), stats(after)})).csv().size();
+  };
+  CHECK(shown(R"("ratio_in_zjit":99.9)", R"("ratio_in_zjit":96)") == 1);
+  CHECK(shown(R"("ratio_in_zjit":99.9)", R"("ratio_in_zjit":99.85)") == 0);
+  CHECK(shown(R"("ccall_M10x10":1000,"ccall_M10x20":9000)",
+              R"("ccall_M10x10":9000,"ccall_M10x20":1000)") == 2);
+}
+
 TEST_CASE("diff gives shares of each build's own sends and fitting units") {
   const std::string text = output(
       {stats(R"("send_count":1000,"dynamic_send_count":500,"gc_time_ns":1500,"ratio_in_zjit":99.5,
