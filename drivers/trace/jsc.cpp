@@ -20,6 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kFrameworkPath = "DYLD_FRAMEWORK_PATH";
+// jsc says nothing when an async function throws.
+constexpr const char* kReportRejections =
+    "setUnhandledRejectionCallback((promise, error) => printErr(`Unhandled rejection: ${error}`))";
 
 bool is_folder(const std::string& path) {
   std::error_code ignored;
@@ -31,12 +34,16 @@ bool names_jsc(const std::string& word) {
   return name.substr(0, name.find_first_of("-_.0123456789")) == kJsc && !name.ends_with(".js");
 }
 
-// jsc exits with 0 after an option that it does not know, or with its JIT off.
+// jsc exits with 0 after an option that it does not know, a rejection, or with its JIT off.
 std::string why_untraced(std::string_view errors, const Decisions& decisions) {
   const auto says = [&](std::string_view text) { return errors.find(text) != std::string::npos; };
-  if (const std::size_t at = errors.find("ERROR: invalid option: "); at != std::string::npos) {
-    const std::string_view line = errors.substr(at, errors.find('\n', at) - at);
-    return fmt::format("does not take the option {}", line.substr(line.find("n: ") + 3));
+  for (const auto& [start, problem] :
+       {std::pair<std::string_view, const char*>("ERROR: invalid option: ",
+                                                 "does not take the option"),
+        {"Unhandled rejection: ", "left a rejected promise unhandled:"}}) {
+    if (!says(start)) continue;
+    const std::string_view rest = errors.substr(errors.find(start) + start.size());
+    return fmt::format("{} {}", problem, rest.substr(0, rest.find('\n')));
   }
   if (!decisions.empty()) return "";
   if (says(" useJIT=false")) return "cannot trace: its JIT is off";
@@ -70,6 +77,7 @@ class JscTracer : public Tracer {
     trace_ = {.command = command_, .folder = folder_, .variables = variables()};
     errors_.clear();
     is_chain_ = subject.is_chain();
+    if (!is_chain_) trace_.command.insert(trace_.command.end(), {"-e", kReportRejections});
     trace_.command.insert(trace_.command.end(), subject.arguments.begin(), subject.arguments.end());
     if (is_chain_) {
       trace_.command.push_back(scratch_.emplace(Temporary::folder()).path() + "/chain.js");

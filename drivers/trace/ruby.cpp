@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
 #include <map>
 #include <utility>
@@ -32,15 +33,23 @@ struct JitLog {
   std::string_view needs_ruby;
   // Each follows the flag that switches the JIT on, as in --zjit-dump-hir.
   std::string_view options;
-  // An embedded file that the traced process requires first.
-  std::string_view prelude;
+  // Where it writes.
+  int descriptor;
+  // Whether some of it goes to a perf map.
+  bool has_map;
   Decisions (*read)(std::string_view log, std::string_view only_file);
 };
 
-constexpr std::array kLogs{
-    JitLog{"yjit", "3.4", "-log -perf=codegen", "map_to_stderr.rb", yjit_decisions},
-    JitLog{"zjit", "3.5", "-dump-hir", "", zjit_decisions},
-    JitLog{"mjit", "2.6", "-verbose=1", "", mjit_decisions}};
+constexpr std::array kLogs{JitLog{"yjit", "3.4", "-log -perf=codegen", 2, true, yjit_decisions},
+                           JitLog{"zjit", "3.5", "-dump-hir", 1, false, zjit_decisions},
+                           JitLog{"mjit", "2.6", "-verbose=1", 2, false, mjit_decisions}};
+
+// What the traced process requires first.
+std::string prelude_for(const JitLog& log) {
+  return boost::replace_all_copy(std::string(embedded_ruby("keep_log.rb")), "LOG_DESCRIPTOR",
+                                 std::to_string(log.descriptor))
+      .append(log.has_map ? embedded_ruby("map_to_stderr.rb") : "");
+}
 
 std::string ruby_array(const Words& words) {
   std::string text = "[";
@@ -84,9 +93,8 @@ class RubyTracer : public Tracer {
     if (!is_chain_) std::erase(flags, "--disable-gems");
     worker_->send(eval_request(fmt::format(
         "{}\nTracer.new(flags: {}, prelude: {}, {}).run({}, {}, {})", embedded_ruby("tracer.rb"),
-        ruby_array(flags), ruby_string(log_->prelude.empty() ? "" : embedded_ruby(log_->prelude)),
-        test_of(subject), command, std::chrono::duration<double>(setting_.timeout).count(),
-        kMaxCapturedBytes)));
+        ruby_array(flags), ruby_string(prelude_for(*log_)), test_of(subject), command,
+        std::chrono::duration<double>(setting_.timeout).count(), kMaxCapturedBytes)));
   }
 
   Trace finish() override {

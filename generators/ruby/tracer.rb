@@ -17,7 +17,7 @@ class Tracer
   def run(command, seconds, bytes)
     @deadline = now + seconds
     @bytes_left = bytes
-    Keeper.new(@scratch, !@prelude.empty?).watch do |keeper|
+    Keeper.new(@scratch).watch do |keeper|
       prepare
       words = [*command, *@flags, *@arguments]
       [supervise(words, keeper), File.expand_path(@folder), variables, *words].map(&:b).join("\0")
@@ -39,7 +39,7 @@ class Tracer
     (Thread.list - [Thread.current]).each(&:kill).each(&:join)
     make_tmp
     Dir.mkdir(@scratch, 0o700)
-    @flags += ['-r', write('supercall-prelude.rb', @prelude)] unless @prelude.empty?
+    @flags += ['-r', write('supercall-prelude.rb', @prelude)]
     copy_files unless files_in_place?
   end
 
@@ -101,9 +101,8 @@ end
 
 # A process that tidies up after a test once its pipe closes, so also after the worker is killed.
 class Keeper
-  def initialize(scratch, has_maps)
+  def initialize(scratch)
     @scratch = scratch
-    @has_maps = has_maps
   end
 
   # Yields the pipe, for the test's pid.
@@ -124,7 +123,7 @@ class Keeper
     writer.close
     pid = reader.read.to_i
     stop(pid) if pid.positive?
-    remove_maps(pid) if @has_maps
+    remove_maps(pid)
     remove(@scratch)
   ensure
     exit!

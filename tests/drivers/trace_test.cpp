@@ -119,6 +119,10 @@ TEST_CASE("trace refuses a Ruby that fails or cannot trace") {
   };
   check_refused(with_test("'def a; end; 99.times { a }; abort %(boom)'"), 125, "boom");
   check_refused(with_test("'Process.kill(:KILL, $$)'"), 125, "signal 9");
+  check_refused(with_test("'def a; end; 99.times { a }; $stdout.reopen(IO::NULL)'"), 125,
+                "redirects");
+  CHECK(with_test("'def a; end; 99.times { a }; $stderr.reopen(IO::NULL, mode: %(w))'").status ==
+        0);
   check_refused(with_test("sleep"), 125, "did not finish in 3 s");
 }
 
@@ -247,6 +251,8 @@ TEST_CASE("trace refuses a jsc that fails or cannot trace") {
   check_refused(trace(jsc, jsc, {"--b-option", "--noSuchOption=1"}), 125,
                 "the option --noSuchOption=1");
   check_refused(trace(jsc, jsc, {"--b-option", "--useJIT=0"}), 125, "its JIT is off");
+  check_refused(trace(jsc, jsc, {"--test", "-e '(async () => { await 0; throw `late`; })()'"}), 125,
+                "unhandled: late");
   check_refused(trace(jsc, jsc, {"--test", "missing.js"}), 125, "missing.js");
   check_refused(trace(jsc, jsc, {"--test", "-e 'for (;;);'", "--timeout", "1s"}), 125,
                 "did not finish");
