@@ -66,8 +66,11 @@ class Grid {
                                                             terminal_.width / 2, kWideCharacter}))};
     std::vector<Part> all{{key}};
     for (auto first = whole_.begin() + 1; first != whole_.end();) {
+      // Attached columns stay together as far as their figures fit.
+      std::size_t least = std::min(key.width, kReadable) + kGap.size() + figures_[first->column];
       const auto last = std::find_if(first + 1, whole_.end(), [&](const Placed& it) {
-        return !table_->columns[it.column].attached;
+        least += kGap.size() + figures_[it.column];
+        return !table_->columns[it.column].attached || least > terminal_.width;
       });
       const std::size_t needed = kGap.size() + width_of(Part(first, last));
       if (all.back().size() > 1 && width_of(all.back()) + needed > terminal_.width) {
@@ -114,9 +117,11 @@ class Grid {
 
   // Text and headings give way before figures do.
   void squeeze(Part& part) const {
-    narrow(part, terminal_.width, [&](std::size_t column) {
-      return table_->columns[column].left ? kReadable : std::max(figures_[column], kReadable);
-    });
+    for (const std::size_t heading : {kReadable, kWideCharacter}) {
+      narrow(part, terminal_.width, [&](std::size_t column) {
+        return table_->columns[column].left ? kReadable : std::max(figures_[column], heading);
+      });
+    }
     narrow(part, terminal_.width, [](std::size_t) { return kWideCharacter; });
   }
 
