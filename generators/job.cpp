@@ -9,11 +9,13 @@
 #include <initializer_list>
 #include <set>
 #include <string_view>
+#include <utility>
 
 namespace supercall {
 namespace {
 
 constexpr std::size_t kMaxJobs = 10'000;
+constexpr std::size_t kMaxMerges = 32;
 // Aliases, and a prelude that every job gets, make the jobs larger than their file.
 constexpr std::size_t kMaxExpandedBytes = std::size_t{64} << 20;
 
@@ -37,6 +39,28 @@ void check_keys(const YAML::Node& map, std::initializer_list<std::string_view> k
     }
     if (!seen.insert(key).second) refuse(entry.first, fmt::format("'{}' is given twice", key));
   }
+}
+
+// With the entries that YAML's `<<: *anchor` brings in, where it has none of its own.
+YAML::Node with_merges(const YAML::Node& map) {
+  if (!map["<<"]) return map;
+  YAML::Node whole(YAML::NodeType::Map);
+  std::vector<YAML::Node> sources{map};
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    const YAML::Node source = sources[at];
+    if (source.IsScalar() || sources.size() > kMaxMerges)
+      refuse(map, fmt::format("'<<' takes up to {} maps", kMaxMerges));
+    for (const auto& entry : source) {
+      if (source.IsSequence()) {
+        sources.push_back(entry);
+      } else if (entry.first.Scalar() == "<<") {
+        sources.push_back(entry.second);
+      } else if (at == 0 || !std::as_const(whole)[entry.first.Scalar()]) {
+        whole.force_insert(entry.first, entry.second);
+      }
+    }
+  }
+  return whole;
 }
 
 // Adds the settings that a file and a job can both have.
@@ -74,9 +98,10 @@ class JobList {
       add(common_, "", item, item);
       return;
     }
-    check_keys(item,
+    const YAML::Node job = with_merges(item);
+    check_keys(job,
                {"name", "script", "prelude", "teardown", "loop_count", "required_ruby_version"});
-    add(with_settings(common_, item), text_of(item["name"], "name"), item["script"], item);
+    add(with_settings(common_, job), text_of(job["name"], "name"), job["script"], item);
   }
 
   std::vector<Job> take() { return std::move(jobs_); }

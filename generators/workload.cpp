@@ -55,7 +55,13 @@ std::string job_loop(const Job& job) {
                       countdown("__calls", job.script), countdown("__turns", ""));
   if (!job.teardown.empty())
     code += fmt::format("Supercall.teardown = proc do\n{}end\n", job.teardown);
-  return fmt::format("eval({}.dup.force_encoding('UTF-8'), TOPLEVEL_BINDING, {})\n",
+  // The code's line numbers are not the YAML file's.
+  return fmt::format(R"(begin
+  eval({0}.dup.force_encoding('UTF-8'), TOPLEVEL_BINDING, {1})
+rescue SyntaxError
+  raise SyntaxError, $!.message.b.gsub(/^#{{Regexp.escape({1}.b)}}:\d+: /n, '')
+end
+)",
                      ruby_string(code), ruby_string(job.file));
 }
 

@@ -41,6 +41,8 @@ constexpr double kLongestCollectingNs = 250e6;
 
 constexpr double kBurstCheckNs = 60e6;
 constexpr double kBursty = 1.15;
+// That reading is reached in steps, since a script whose cost grows would take hours over it.
+constexpr std::int64_t kBurstStep = 3;
 
 double fastest(const std::vector<std::int64_t>& times) {
   return static_cast<double>(std::ranges::min(times));
@@ -108,7 +110,9 @@ void Warmup::begin_warming(std::int64_t repeats) {
     calibration_.never_compiles = true;
     calibration_.too_slow = warmed_ == 0;
   }
-  repeats_ = conditions_.jit && !calibration_.never_compiles ? repeats : 1;
+  // Without a JIT, as many as a slice has: the worker's own code allocates when it first runs.
+  const std::int64_t fewest = long_slice() ? 1 : 2;
+  repeats_ = conditions_.jit && !calibration_.never_compiles ? repeats : fewest;
 }
 
 std::vector<Order> Warmup::orders() const {
@@ -116,9 +120,12 @@ std::vector<Order> Warmup::orders() const {
   switch (stage_) {
     case Stage::glance:
       return {{depth_, 1, 0, 1, 1}};
-    case Stage::warm:
-      if (!conditions_.jit) return {{depth_, repeats_, 0, 2, warm_calls()}};
-      return {{depth_, repeats_, 0, 2, warm_calls()}, {depth_, 3, 0, kProofTurns, 0}};
+    case Stage::warm: {
+      std::vector<Order> all{{depth_, repeats_, 0, 2, warm_calls()}};
+      if (calibration_.early_calls > 0) all.push_back({depth_, 1, 0, 0, calibration_.early_calls});
+      if (conditions_.jit) all.push_back({depth_, 3, 0, kProofTurns, 0});
+      return all;
+    }
     case Stage::exits:
       return {{depth_, 4, warm_calls(), exit_turns(), 0}};
     case Stage::size:
@@ -143,6 +150,8 @@ void Warmup::accept(std::span<const Timing> timings, const InterpretedTurn& inte
     calibration_.turn_ns =
         std::max(1.0, fastest(first.call_ns)) / static_cast<double>(asked.front().calls);
   }
+  calls_made_ += std::llround(asked.front().all_calls());
+  if ((stage_ == Stage::collections || stage_ == Stage::bursts) && starts_over()) return;
   switch (stage_) {
     case Stage::glance:
       // The first call can be slow for loading something. Where a repeat is one call, the methods
@@ -203,6 +212,7 @@ void Warmup::after_sizing(const Timing& timing, const InterpretedTurn& interpret
     trial_calls_ = std::min(wanted, 100 * trial_calls_);
     return;
   }
+  trend_ = Trend(calibration_.turn_ns);
   allocates_ = timing.collections > 0 || 50 * timing.objects >= trial_calls_;
   interpreted_turn_ns_ = conditions_.jit
                              ? interpreted.latest_ns
@@ -218,9 +228,12 @@ void Warmup::after_sizing(const Timing& timing, const InterpretedTurn& interpret
 
 // A job may flush a buffer or rehash now and then, and short slices would miss that cost.
 void Warmup::settle_on(std::int64_t calls) {
-  trial_calls_ = whole(kBurstCheckNs / calibration_.turn_ns);
+  burst_calls_ = whole(kBurstCheckNs / calibration_.turn_ns);
   // With the collector off, only a job that allocates nothing can run so long.
-  if (conditions_.job && (conditions_.gc_on || !allocates_) && trial_calls_ > 2 * calls) {
+  if (conditions_.job && (conditions_.gc_on || !allocates_) && burst_calls_ > 2 * calls) {
+    trial_calls_ = burst_calls_;
+    while (trial_calls_ > kBurstStep * kBurstStep * calls)
+      trial_calls_ = (trial_calls_ + kBurstStep - 1) / kBurstStep;
     short_calls_ = calls;
     short_turn_ns_ = calibration_.turn_ns;
     stage_ = Stage::bursts;
@@ -230,7 +243,25 @@ void Warmup::settle_on(std::int64_t calls) {
   }
 }
 
+bool Warmup::starts_over() {
+  if (!conditions_.job) return false;
+  trend_.accept(calibration_.turn_ns, trial_calls_);
+  if (!trend_.has_fallen()) return false;
+  calibration_.early_calls = calls_made_;
+  calibration_.early_ns = std::max(calibration_.early_ns, trend_.first_ns());
+  calibration_.collects = false;
+  trial_calls_ = calls_wanted();
+  stage_ = Stage::size;
+  return true;
+}
+
 void Warmup::after_bursts(const Timing& timing) {
+  if (trend_.is_rising())
+    burst_calls_ = std::max(burst_calls_, whole(static_cast<double>(kBurstStep * trial_calls_)));
+  if (trial_calls_ < burst_calls_) {
+    trial_calls_ = std::min(kBurstStep * trial_calls_, burst_calls_);
+    return;
+  }
   const bool left_out = allocates_ && !calibration_.collects;
   // A job that makes few objects may still collect often, for the bytes that it takes.
   if (left_out && timing.collections >= 2) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "drivers/measure/trend.hpp"
 #include "drivers/process/child.hpp"
 #include "drivers/runtime/protocol.hpp"
 
@@ -20,6 +21,9 @@ struct Calibration {
   // If the loop leaves compiled code at its call, the empty loop must follow a few calls, so that
   // it runs in the interpreter too.
   std::int64_t lead = 0;
+  // A job's first calls, which cost far more than later ones. Each process makes them beforehand.
+  std::int64_t early_calls = 0;
+  double early_ns = 0;
   // Its one slice is long enough to hold several collections, or a job's occasional slow calls.
   bool collects = false;
   bool never_compiles = false;
@@ -58,7 +62,8 @@ class Warmup {
 
   [[nodiscard]] bool done() const { return stage_ == Stage::done; }
   [[nodiscard]] std::vector<Order> orders() const;
-  // The timings of orders(). Throws MeasureError if the clock stands still.
+  // The timings of orders(). Throws MeasureError if the clock stands still or the cost never
+  // settles.
   void accept(std::span<const Timing> timings, const InterpretedTurn& interpreted);
 
   // Whether a JIT is on but does not run the loop.
@@ -82,6 +87,7 @@ class Warmup {
   void begin_warming(std::int64_t repeats);
   void after_warming(bool compiled);
   void after_sizing(const Timing& timing, const InterpretedTurn& interpreted);
+  bool starts_over();
   void after_bursts(const Timing& timing);
   void after_collecting(const Timing& timing);
   void settle_on(std::int64_t calls);
@@ -97,6 +103,10 @@ class Warmup {
   std::int64_t repeats_ = 0;
   std::int64_t warmed_ = 0;
   std::int64_t trial_calls_ = 0;
+  std::int64_t calls_made_ = 0;
+  Trend trend_;
+  // How many calls a job's long reading is to have.
+  std::int64_t burst_calls_ = 0;
   // What a job's slices will be unless a long one reads higher.
   std::int64_t short_calls_ = 0;
   // A turn, by the stage before this one.

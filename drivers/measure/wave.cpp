@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 constexpr auto kExpensiveStart = 1s;
 // An executable's turn holds loops up to about this long together.
 constexpr double kTurnNs = 500e3;
+// The page faults of a new heap can make any job's first calls take ten times as long.
+constexpr double kRemarkableFall = 20;
 
 // Where a trial's results go.
 struct Seat {
@@ -170,6 +172,9 @@ class WaveRunner {
       for (const std::string& note : trial.notes()) add_note(cell.notes, note);
       if (slot.calibration.lead > 0) {
         add_note(cell.notes, "the loop leaves compiled code at the call and goes on interpreted");
+      }
+      if (slot.calibration.early_ns > kRemarkableFall * slot.calibration.turn_ns) {
+        add_note(cell.notes, "its first calls cost many times as much, and are left out");
       }
       if (slot.calibration.too_slow) {
         add_note(cell.notes, "too slow to warm up in a third of --max-time; raise that");

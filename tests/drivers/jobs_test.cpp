@@ -50,6 +50,7 @@ benchmark:
   }
   CHECK(result.cell("yjit", "future")["status"] == "unsupported");
   CHECK_THAT(result.err, Has("RuntimeError: boom") && Has("no_such_gem") && Has("SyntaxError"));
+  CHECK_THAT(result.err, !Has("jobs.yml:"));
   CHECK(scratch.read("torn") == "main Integer");
 }
 

@@ -1,6 +1,8 @@
 #include "drivers/measure/warmup.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 
 #include "tests/support/catch.hpp"
 
@@ -16,6 +18,8 @@ struct Model {
   std::int64_t call_ns = 2'000;
   std::int64_t empty_ns = 10;
   std::int64_t calls_per_collection = 500;
+  // What the calls so far add to the next one.
+  std::function<double(double)> history = [](double) { return 0; };
   // It loses the CPU for `lost_ns` in this request.
   int unlucky = -1;
   std::int64_t lost_ns = 0;
@@ -23,6 +27,7 @@ struct Model {
 
 Calibration calibrate(const Model& model) {
   Warmup warmup(20, {}, {.job = model.job});
+  double made = 0;
   for (int request = 0; !warmup.done(); ++request) {
     const Order order = warmup.orders().front();
     const auto repeats = static_cast<std::size_t>(order.repeats);
@@ -31,6 +36,11 @@ Calibration calibrate(const Model& model) {
                   .collections = model.objects > 0 ? calls / model.calls_per_collection : 0};
     timing.empty_ns.assign(repeats, 50 + (model.empty_ns * order.turns));
     timing.call_ns.assign(repeats, 50 + (model.call_ns * order.calls));
+    for (std::int64_t& ns : timing.call_ns) {
+      double added = 0;
+      for (std::int64_t call = 0; call < order.calls; ++call) added += model.history(made++);
+      ns += std::llround(added);
+    }
     if (request == model.unlucky) timing.call_ns.back() += model.lost_ns;
     warmup.accept({&timing, 1}, {});
   }
@@ -82,6 +92,22 @@ TEST_CASE("a job that collects for the bytes of few objects has that in its slic
   const Calibration calibration = calibrate({.job = true, .objects = 1, .call_ns = 20'000});
   CHECK(calibration.collects);
   CHECK(calibration.calls >= 1'500);
+}
+
+TEST_CASE("a job is measured once its cost has settled, and refused if it never does") {
+  const auto job = [](std::function<double(double)> history) {
+    return calibrate({.job = true, .call_ns = 200, .history = std::move(history)});
+  };
+  const Calibration cached = job([](double made) { return made < 500 ? 20'000 : 0; });
+  CHECK(cached.early_calls >= 500);
+  CHECK(cached.turn_ns == Approx(200).epsilon(0.01));
+  CHECK_THROWS_WITH(job([](double made) { return made; }), Has("no one cost"));
+  for (const double period : {300, 3'000, 10'000}) {
+    INFO(period);
+    const Calibration cycling = job([&](double made) { return std::fmod(made, period); });
+    CHECK(cycling.early_calls == 0);
+  }
+  CHECK(job([](double made) { return std::fmod(made, 5e4) == 4e4 ? 2e7 : 0; }).collects);
 }
 
 TEST_CASE("a slice of few calls follows enough to fill the caches") {

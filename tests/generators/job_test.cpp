@@ -33,6 +33,22 @@ benchmark:
   CHECK(listed[1].needs_ruby == "3.4");
 }
 
+TEST_CASE("a job takes what it lacks from the one that it merges") {
+  const std::vector<Job> jobs = parse(R"(
+benchmark:
+  - &first {name: one, prelude: a = 1, script: a}
+  - &second {<<: *first, name: two, script: a + 1}
+  - {name: three, <<: [*second, {teardown: done}]}
+)");
+  REQUIRE(jobs.size() == 3);
+  CHECK(jobs[2].name == "three");
+  CHECK(jobs[2].prelude == "a = 1\n");
+  CHECK(jobs[2].script == "a + 1");
+  CHECK(jobs[2].teardown == "done\n");
+  CHECK_THROWS_WITH(parse("benchmark:\n  - &own {<<: *own}"),
+                    Has("line 2") && Has("up to 32 maps"));
+}
+
 TEST_CASE("a job file from Windows reads as a clean one") {
   const std::string clean =
       "# é\nprelude: |\n  s = <<~T\n    x\n  T\nbenchmark:\n  größe: s.size # n\n";
