@@ -56,7 +56,8 @@ std::string job_loop(const Job& job) {
   if (!job.teardown.empty())
     code += fmt::format("Supercall.teardown = proc do\n{}end\n", job.teardown);
   // The code's line numbers are not the YAML file's.
-  return fmt::format(R"(begin
+  return fmt::format(R"(Supercall.age_malloc
+begin
   eval({0}.dup.force_encoding('UTF-8'), TOPLEVEL_BINDING, {1})
 rescue SyntaxError
   raise SyntaxError, $!.message.b.gsub(/^#{{Regexp.escape({1}.b)}}:\d+: /n, '')

@@ -26,6 +26,25 @@ Cell empty_cell(const Workload& workload, int depth, const Runtime& runtime) {
 
 }  // namespace
 
+bool align_calls(std::span<Slot> slots) {
+  std::int64_t calls = 0;
+  std::int64_t early_calls = 0;
+  for (const Slot& slot : slots) {
+    if (!slot.runnable()) continue;
+    const Calibration& its = slot.calibration;
+    if (its.collects && (calls == 0 || its.calls < calls)) calls = its.calls;
+    early_calls = std::max(early_calls, its.early_calls);
+  }
+  for (Slot& slot : slots) {
+    slot.calibration.early_calls = early_calls;
+    if (calls < 2 || !slot.runnable()) continue;
+    slot.calibration.calls = calls;
+    slot.calibration.collects = true;
+    slot.cell->samples.clear();
+  }
+  return calls >= 2;
+}
+
 std::vector<Batch> lay_out(const Plan& plan, const Lineup& lineup, Record& record) {
   record.notes = lineup.notes;
   for (const Runtime& runtime : lineup.runtimes) record.executables.push_back(runtime.executable);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "drivers/measure/warmup.hpp"
@@ -32,6 +33,11 @@ struct Slot {
     return cell != nullptr && cell->failure.empty() && cell->unsupported.empty();
   }
 };
+
+// Gives the executables of a job that has long slices the same calls to make, so that a script
+// which keeps what it makes is timed in the same state on each. The processes that calibrated it
+// made other calls, so their samples go. Returns whether it did.
+bool align_calls(std::span<Slot> slots);
 
 // The depths of one workload that share processes.
 struct Batch {

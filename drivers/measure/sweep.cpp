@@ -72,11 +72,13 @@ class Sweep {
       if (const Wave wave = next_wave(entry, round); wave.rounds > 0) {
         const Clock::time_point start = Clock::now();
         const Clock::duration compiling = run_wave(wave, bench_);
+        const bool calibrated_a_job = entry.spent == 0s && entry.batch->workload->is_job();
+        if (!calibrated_a_job || !align_calls(entry.batch->slots.front()))
+          entry.rounds += wave.rounds;
         analyse(entry);
         const Clock::duration took = Clock::now() - start - compiling;
         entry.spent += took;
         spent += took;
-        entry.rounds += wave.rounds;
         round += wave.rounds;
         queue.push(&entry);
       }

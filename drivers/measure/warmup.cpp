@@ -39,6 +39,10 @@ constexpr double kShortestCollectingNs = 2e6;
 constexpr double kShortestJobCollectingNs = 8e6;
 constexpr double kLongestCollectingNs = 250e6;
 
+// What a job keeps makes a heap or a table grow, with a long pause, each time that it doubles. Two
+// slices' calls come before a slice, so moving it by up to two more spans one such cycle.
+constexpr double kJobCycle = 2;
+
 constexpr double kBurstCheckNs = 60e6;
 constexpr double kBursty = 1.15;
 // That reading is reached in steps, since a script whose cost grows would take hours over it.
@@ -306,7 +310,8 @@ std::vector<Order> Warmup::slice_orders(double phase) const {
   const Order slices{depth_, long_slice() ? 1 : 2, calibration_.lead, calls, calls};
   double run_in = std::min(kRunInCalls, kLongestRunInNs / calibration_.turn_ns);
   if (!long_slice()) run_in -= static_cast<double>(calls);
-  if (calibration_.collects) run_in += phase * static_cast<double>(calls) / kCollections;
+  const double cycle = conditions_.job ? kJobCycle : 1.0 / kCollections;
+  if (calibration_.collects) run_in += phase * cycle * static_cast<double>(calls);
   if (run_in < 1) return {slices};
   return {{depth_, 1, 0, 0, whole(run_in)}, slices};
 }

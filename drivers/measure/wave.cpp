@@ -140,9 +140,9 @@ class WaveRunner {
     for (Trial* trial : trials) turns.push_back({trial});
     const auto take_turns = [&] {
       std::ranges::shuffle(turns, bench_->random);
+      const double phase = std::uniform_real_distribution()(bench_->random);
       for (Turn& turn : turns) {
-        if (!turn.loops.empty())
-          turn.trial->time(turn.loops, std::uniform_real_distribution()(bench_->random));
+        if (!turn.loops.empty()) turn.trial->time(turn.loops, phase);
         turn = {turn.trial};
       }
     };

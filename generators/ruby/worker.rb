@@ -71,6 +71,13 @@ module Supercall
       mark(0) && blocks while (count -= 1).positive?
     end
 
+    # glibc gives freed memory back after each collection, to fault it in again, until something that
+    # lives long happens to lie above it, as in any long run. Freeing one large block ends that at
+    # once: see the dynamic mmap threshold in mallopt(3).
+    def age_malloc
+      String.new(capacity: 31 << 20).clear
+    end
+
     # On another machine nobody can kill a worker that hangs. This ends it once nobody listens.
     def watch_driver
       Thread.new do

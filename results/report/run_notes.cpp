@@ -103,10 +103,10 @@ void add_comparison_notes(std::vector<std::string>& notes, const Analysis& analy
                                   pairing_name(record, pairing), describe(left), describe(right)));
     }
     if (departures > 0) {
-      notes.push_back(fmt::format(
-          "{} is not the quotient of the two speeds in {}: it comes from pairs of processes alone, "
-          "and the machine's speed changed between those and the rest",
-          pairing_name(record, pairing), counted(departures, "row")));
+      notes.push_back(
+          fmt::format("{} is not the quotient of the two speeds in {}: it comes from pairs alone, "
+                      "and a speed also from processes that have no partner",
+                      pairing_name(record, pairing), counted(departures, "row")));
     }
     if (unpaired) {
       notes.push_back(pairing_name(record, pairing) +

@@ -1,3 +1,4 @@
+#include "results/model/record_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/parts.hpp"
@@ -76,6 +77,20 @@ TEST_CASE("a job's occasional slow calls are part of its cost") {
   const Result result = quick_run({"-e", "a::" + ruby, "--file", file});
   // The sleeps alone are 200 ns a call, and the rest is about 10.
   CHECK(number(result.cell("a", "flush"), "ns_per_call") > 100);
+}
+
+TEST_CASE("a job that keeps what it makes has the same calls on each executable") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const std::string file =
+      scratch.write("keep.yml", "prelude: all = []\nbenchmark: {keep: all << Object.new}");
+  const Result result = cli({"run", "--ruby", ruby, "--jit", "yjit", "--file", file, "--max-time",
+                             "1ms", "--format", "json"});
+  const std::vector<Cell> cells = parse_record(result.out, "stdout").benchmarks.at(0).cells;
+  for (const Cell& cell : cells) {
+    REQUIRE(cell.samples.size() == 2);
+    for (const Sample& sample : cell.samples) CHECK(sample.calls == cells[0].samples[0].calls);
+  }
 }
 
 TEST_CASE("a job pays for the time that its own processes have the CPU") {

@@ -53,6 +53,17 @@ TEST_CASE("perf stat counts what it can and says what it cannot") {
   CHECK(scratch.list() == Arguments{"r.json"});
 }
 
+TEST_CASE("a job that takes large blocks has no more page faults than in a long run") {
+  NEEDS_RUBY(ruby, "4.0");
+  NEEDS(perf_problem().empty(), "perf");
+  const Scratch scratch;
+  const Result result =
+      run_in(scratch, {"-e", "a::" + ruby, "--perf-stat", "page-faults", "--file",
+                       scratch.write("big.yml", "benchmark: {big: '%(x) * 10**6'}")});
+  // Each call fills 244 pages.
+  CHECK(number(result.cell("a", "big"), "page-faults_per_call") < 30);
+}
+
 TEST_CASE("perf that is missing or forbidden stops a run before it measures") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
