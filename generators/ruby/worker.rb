@@ -12,6 +12,14 @@ module Supercall
   FOLDER = Dir.pwd
   COMMAND = File.exist?('/proc/self/cmdline') ? File.binread('/proc/self/cmdline').split("\0") : []
   JITS = RubyVM.constants.grep(/\A[A-Z]JIT\z/)
+  # After another Ruby's turn on the CPU, the branch predictor has seen only the chain's own kind of
+  # super, as in no real program, and a short chain can run a fifth faster. So each order follows one
+  # of another kind.
+  OTHER_SUPER = Class.new(Class.new { attr_reader :value }) do
+    def value
+      super || self
+    end
+  end.new
 
   @sent = 0
   @schedule = nil
@@ -107,6 +115,7 @@ module Supercall
         runner, receiver = LOOPS[depth]
         net = @schedule && repeats == 1 && blocks
         marks = Array.new((2 * repeats) + 1)
+        OTHER_SUPER.value
         begin
           GC.start(full_mark: false) || GC.disable unless collect
           objects = GC.stat(:total_allocated_objects)
