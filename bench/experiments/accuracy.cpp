@@ -7,7 +7,6 @@
 #include "drivers/cli/values.hpp"
 #include "generators/chain.hpp"
 #include "results/stats/location.hpp"
-#include "results/text/text.hpp"
 #include "results/text/units.hpp"
 
 namespace supercall::bench {
@@ -20,10 +19,25 @@ class Errors {
     errors_.emplace_back(std::abs((got / right) - 1), cell);
   }
 
-  void add(const Costs& got, const Costs& right, const std::string& shape = "") {
+  // Each of `right` against the one of `got` that was measured next to it.
+  void add_paired(const std::vector<Costs>& got, const std::vector<Costs>& right,
+                  const std::string& shape) {
+    for (const auto& [mode, by_depth] : right.front()) {
+      const int depth = by_depth.begin()->first;
+      std::vector<double> ratios;
+      ratios.reserve(right.size());
+      for (std::size_t at = 0; at < right.size(); ++at) {
+        ratios.push_back(got[at * got.size() / right.size()].at(mode).at(depth) /
+                         right[at].at(mode).at(depth));
+      }
+      add(fmt::format("{} {}", shape, mode), median(ratios), 1);
+    }
+  }
+
+  void add(const Costs& got, const Costs& right) {
     for (const auto& [mode, by_depth] : right) {
       for (const auto& [depth, ns] : by_depth)
-        add(fmt::format("{} {} {}", shape, mode, depth), got.at(mode).at(depth), ns);
+        add(fmt::format("{} {}", mode, depth), got.at(mode).at(depth), ns);
     }
   }
 
@@ -32,7 +46,7 @@ class Errors {
     std::string beyond;
     for (const auto& [error, cell] : errors_) {
       if (error > 0.05)
-        beyond += fmt::format("{}{} {}", beyond.empty() ? "" : ", ", trim(cell), percent(error));
+        beyond += fmt::format("{}{} {}", beyond.empty() ? "" : ", ", cell, percent(error));
     }
     const double middle = errors_[errors_.size() / 2].first;
     return {{label},
@@ -130,11 +144,11 @@ Document independence() {
     std::vector<Costs> loops;
     bool allocates = false;
     for (int pass = 0; pass < 5; ++pass) {
+      singles.push_back(sweep({"--shape", name, "--depths", depth, "--max-time", "1s"}));
       const testing::Result run = timed(run_on_ruby({"--shape", name, "--max-time", "2s"})).result;
       allocates = testing::number(run.cell("nojit", depth), "objects_per_call") > 0.5;
       Costs& swept = sweeps.emplace_back();
       for (const auto& [mode, by_depth] : costs_in(run)) swept[mode][kDepth] = by_depth.at(kDepth);
-      singles.push_back(sweep({"--shape", name, "--depths", depth, "--max-time", "1s"}));
       // A new heap takes some tens of milliseconds to settle.
       const double loop_ns = allocates ? 200e6 : 40e6;
       for (int process = 0; process < 2; ++process) {
@@ -143,11 +157,10 @@ Document independence() {
           costs[mode][kDepth] = long_loop(shape, kDepth, mode, loop_ns / by_depth.at(kDepth));
       }
     }
-    const Costs in_sweep = typical(sweeps);
+    against_alone.add_paired(sweeps, singles, name);
+    (allocates ? allocating : against_long).add_paired(sweeps, loops, name);
+    // A median would hide a fault that only some runs have. A neighbour moves a ratio far less.
     const Costs in_loop = typical(loops);
-    against_alone.add(in_sweep, typical(singles), name);
-    (allocates ? allocating : against_long).add(in_sweep, in_loop, name);
-    // typical() would hide a fault that only some runs have. A neighbour moves a ratio far less.
     sweeps.insert(sweeps.end(), singles.begin(), singles.end());
     for (const Costs& run : sweeps)
       single_runs.add(name, ratio_at(run, kDepth), ratio_at(in_loop, kDepth));

@@ -47,6 +47,8 @@ constexpr double kBurstCheckNs = 60e6;
 constexpr double kBursty = 1.15;
 // That reading is reached in steps, since a script whose cost grows would take hours over it.
 constexpr std::int64_t kBurstStep = 3;
+// A cost that goes in cycles would fall again and again.
+constexpr int kMostFalls = 2;
 
 double fastest(const std::vector<std::int64_t>& times) {
   return static_cast<double>(std::ranges::min(times));
@@ -250,7 +252,7 @@ void Warmup::settle_on(std::int64_t calls) {
 bool Warmup::starts_over() {
   if (!conditions_.job) return false;
   trend_.accept(calibration_.turn_ns, trial_calls_);
-  if (!trend_.has_fallen()) return false;
+  if (!trend_.has_fallen() || ++falls_ > kMostFalls) return false;
   calibration_.early_calls = calls_made_;
   calibration_.early_ns = std::max(calibration_.early_ns, trend_.first_ns());
   calibration_.collects = false;

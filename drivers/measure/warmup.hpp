@@ -100,6 +100,7 @@ class Warmup {
   bool allocates_ = false;
   int glances_ = 0;
   int exits_seen_ = 0;
+  int falls_ = 0;
   std::int64_t repeats_ = 0;
   std::int64_t warmed_ = 0;
   std::int64_t trial_calls_ = 0;

@@ -71,8 +71,8 @@ CounterBlock block_of(const Entrant& entrant, SizedRows rows, std::size_t limit)
   // are new or have multiplied would push out.
   std::vector<std::size_t> kept(rows.size());
   std::iota(kept.begin(), kept.end(), 0);
-  std::ranges::stable_sort(kept, std::greater{},
-                           [&](std::size_t at) { return rows[at].first.second; });
+  std::ranges::sort(kept, {},
+                    [&](std::size_t at) { return std::pair(-rows[at].first.second, at); });
   std::ranges::sort(std::span(kept).subspan(limit / 2));
   kept.resize(limit);
   std::ranges::sort(kept);

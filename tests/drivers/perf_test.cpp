@@ -61,7 +61,7 @@ TEST_CASE("a job that takes large blocks has no more page faults than in a long 
       run_in(scratch, {"-e", "a::" + ruby, "--perf-stat", "page-faults", "--file",
                        scratch.write("big.yml", "benchmark: {big: '%(x) * 10**6'}")});
   // Each call fills 244 pages.
-  CHECK(number(result.cell("a", "big"), "page-faults_per_call") < 30);
+  CHECK(number(result.cell("a", "big"), "page-faults_per_call") < 10);
 }
 
 TEST_CASE("perf that is missing or forbidden stops a run before it measures") {
