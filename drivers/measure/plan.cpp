@@ -75,7 +75,7 @@ Clock::duration time_limit(const Plan& plan, const Record& record) {
   Clock::duration limit{};
   for (const Benchmark& benchmark : record.benchmarks) {
     for (const Cell& cell : benchmark.cells)
-      limit += cell.depth ? 65ms + (*cell.depth * 100us) : 1s;
+      limit += cell.depth ? 65ms + (*cell.depth * 100us) : 3s;
   }
   return std::max<Clock::duration>(limit, 30s);
 }
