@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <initializer_list>
+#include <list>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -45,17 +46,19 @@ void check_keys(const YAML::Node& map, std::initializer_list<std::string_view> k
 YAML::Node with_merges(const YAML::Node& map) {
   if (!map["<<"]) return map;
   YAML::Node whole(YAML::NodeType::Map);
-  std::vector<YAML::Node> sources{map};
-  for (std::size_t at = 0; at < sources.size(); ++at) {
-    const YAML::Node source = sources[at];
+  // A list, since assigning to a node changes the document.
+  std::list<YAML::Node> sources{map};
+  for (auto at = sources.begin(); at != sources.end(); ++at) {
+    const YAML::Node& source = *at;
+    const auto rest = std::next(at);
     if (source.IsScalar() || sources.size() > kMaxMerges)
       refuse(map, fmt::format("'<<' takes up to {} maps", kMaxMerges));
     for (const auto& entry : source) {
       if (source.IsSequence()) {
-        sources.push_back(entry);
+        sources.insert(rest, entry);
       } else if (entry.first.Scalar() == "<<") {
-        sources.push_back(entry.second);
-      } else if (at == 0 || !std::as_const(whole)[entry.first.Scalar()]) {
+        sources.insert(rest, entry.second);
+      } else if (at == sources.begin() || !std::as_const(whole)[entry.first.Scalar()]) {
         whole.force_insert(entry.first, entry.second);
       }
     }

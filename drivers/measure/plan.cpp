@@ -9,6 +9,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// Executables that are further apart than this allows differ in more than the script's state.
+constexpr double kLongestAlignedNs = 400e6;
+
 bool has_cells(const Workload& workload, const Runtime& runtime) {
   return !workload.is_job() || runtime.executable.mode != kNative;
 }
@@ -27,22 +30,26 @@ Cell empty_cell(const Workload& workload, int depth, const Runtime& runtime) {
 }  // namespace
 
 bool align_calls(std::span<Slot> slots) {
-  std::int64_t calls = 0;
-  std::int64_t early_calls = 0;
+  Calibration most;
   for (const Slot& slot : slots) {
     if (!slot.runnable()) continue;
-    const Calibration& its = slot.calibration;
-    if (its.collects && (calls == 0 || its.calls < calls)) calls = its.calls;
-    early_calls = std::max(early_calls, its.early_calls);
+    most.turn_ns = std::max(most.turn_ns, slot.calibration.turn_ns);
+    most.calls = std::max(most.calls, slot.calibration.calls);
+    most.early_calls = std::max(most.early_calls, slot.calibration.early_calls);
+    most.collects |= slot.calibration.collects;
   }
+  const auto affordable = [&](std::int64_t calls) {
+    return static_cast<double>(calls) * most.turn_ns <= kLongestAlignedNs;
+  };
+  const bool aligns = most.collects && most.calls > 1 && affordable(most.calls);
   for (Slot& slot : slots) {
-    slot.calibration.early_calls = early_calls;
-    if (calls < 2 || !slot.runnable()) continue;
-    slot.calibration.calls = calls;
+    if (affordable(most.early_calls)) slot.calibration.early_calls = most.early_calls;
+    if (!aligns || !slot.runnable()) continue;
+    slot.calibration.calls = most.calls;
     slot.calibration.collects = true;
     slot.cell->samples.clear();
   }
-  return calls >= 2;
+  return aligns;
 }
 
 std::vector<Batch> lay_out(const Plan& plan, const Lineup& lineup, Record& record) {

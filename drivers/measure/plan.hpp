@@ -34,9 +34,9 @@ struct Slot {
   }
 };
 
-// Gives the executables of a job that has long slices the same calls to make, so that a script
-// which keeps what it makes is timed in the same state on each. The processes that calibrated it
-// made other calls, so their samples go. Returns whether it did.
+// Gives the executables of a job that has long slices the same calls to make, the most that any
+// needs, so that a script which keeps what it makes is timed in the same state on each. The
+// processes that calibrated it made other calls, so their samples go. Returns whether it did.
 bool align_calls(std::span<Slot> slots);
 
 // The depths of one workload that share processes.

@@ -72,9 +72,7 @@ class Sweep {
       if (const Wave wave = next_wave(entry, round); wave.rounds > 0) {
         const Clock::time_point start = Clock::now();
         const Clock::duration compiling = run_wave(wave, bench_);
-        const bool calibrated_a_job = entry.spent == 0s && entry.batch->workload->is_job();
-        if (!calibrated_a_job || !align_calls(entry.batch->slots.front()))
-          entry.rounds += wave.rounds;
+        if (!starts_over(entry)) entry.rounds += wave.rounds;
         analyse(entry);
         const Clock::duration took = Clock::now() - start - compiling;
         entry.spent += took;
@@ -91,6 +89,12 @@ class Sweep {
  private:
   [[nodiscard]] bool runs_a_compiler(std::size_t executable) const {
     return bench_.lineup->runtimes[executable].runs_a_compiler();
+  }
+
+  // After a job's first wave. With the collector off, more calls would take more memory.
+  [[nodiscard]] bool starts_over(const Entry& entry) const {
+    return entry.spent == 0s && entry.batch->workload->is_job() && bench_.conditions.gc_on &&
+           align_calls(entry.batch->slots.front());
   }
 
   void analyse(Entry& entry) {

@@ -79,13 +79,11 @@ TEST_CASE("a job's occasional slow calls are part of its cost") {
   CHECK(number(result.cell("a", "flush"), "ns_per_call") > 100);
 }
 
-TEST_CASE("a job that keeps what it makes has the same calls on each executable") {
+TEST_CASE("a job with long slices has the same calls on each executable") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
-  const std::string file =
-      scratch.write("keep.yml", "prelude: all = []\nbenchmark: {keep: all << Object.new}");
-  const Result result = cli({"run", "--ruby", ruby, "--jit", "yjit", "--file", file, "--max-time",
-                             "1ms", "--format", "json"});
+  const Result result = cli({"run", "-e", ruby, "-e", ruby, "--max-time", "1ms", "--format", "json",
+                             "--file", scratch.write("new.yml", "benchmark: Object.new")});
   const std::vector<Cell> cells = parse_record(result.out, "stdout").benchmarks.at(0).cells;
   for (const Cell& cell : cells) {
     REQUIRE(cell.samples.size() == 2);

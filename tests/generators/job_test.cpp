@@ -38,7 +38,7 @@ TEST_CASE("a job takes what it lacks from the one that it merges") {
 benchmark:
   - &first {name: one, prelude: a = 1, script: a}
   - &second {<<: *first, name: two, script: a + 1}
-  - {name: three, <<: [*second, {teardown: done}]}
+  - {name: three, <<: [*second, {teardown: done, prelude: a = 2}]}
 )");
   REQUIRE(jobs.size() == 3);
   CHECK(jobs[2].name == "three");
