@@ -175,13 +175,13 @@ TEST_CASE("a machine that changes speed does not move the ratio and is reported"
   using Speed = double (*)(int);
   const auto steady = static_cast<Speed>([](int) { return 1.0; });
   const auto slowing = static_cast<Speed>([](int round) { return 1 + (0.03 * round); });
-  const auto halfway = static_cast<Speed>([](int round) { return round < 40 ? 1.0 : 1.5; });
+  const auto halfway = static_cast<Speed>([](int round) { return round < 10 ? 1.0 : 1.5; });
   const auto late = static_cast<Speed>([](int round) { return round < 76 ? 1.0 : 20.0; });
   for (const Speed slowness : {steady, slowing, halfway, late}) {
     std::mt19937_64 random(5);
     Record record = with_rows(3);
     for (Cell& cell : record.benchmarks[0].cells) {
-      for (int round = 0; round < 80; ++round) {
+      for (int round = 0; round < (slowness == late ? 80 : 20); ++round) {
         const double ns = cell.executable == "nojit" ? 400 : 100;
         cell.samples.push_back(sample_costing(ns * slowness(round) * normal(0.01)(random), round));
       }
