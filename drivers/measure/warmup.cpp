@@ -92,6 +92,9 @@ Warmup::Warmup(int depth, const Calibration& known, const Conditions& conditions
 
 bool Warmup::slow() const { return calibration_.turn_ns >= kSlowNs; }
 
+// A short slice is run twice, the first time to fill the caches and train the branch predictor.
+std::int64_t Warmup::slice_repeats() const { return long_slice() ? 1 : 2; }
+
 // Every receiver is seen, and the chain is compiled before the loop, as in a long run.
 std::int64_t Warmup::warm_calls() const { return std::max(slow() ? 1 : 4, conditions_.receivers); }
 
@@ -117,8 +120,7 @@ void Warmup::begin_warming(std::int64_t repeats) {
     calibration_.too_slow = warmed_ == 0;
   }
   // Without a JIT, as many as a slice has: the worker's own code allocates when it first runs.
-  const std::int64_t fewest = long_slice() ? 1 : 2;
-  repeats_ = conditions_.jit && !calibration_.never_compiles ? repeats : fewest;
+  repeats_ = conditions_.jit && !calibration_.never_compiles ? repeats : slice_repeats();
 }
 
 std::vector<Order> Warmup::orders() const {
@@ -308,8 +310,7 @@ void Warmup::after_collecting(const Timing& timing) {
 
 std::vector<Order> Warmup::slice_orders(double phase) const {
   const std::int64_t calls = calibration_.calls;
-  // A short slice is run twice, the first time to fill the caches and train the branch predictor.
-  const Order slices{depth_, long_slice() ? 1 : 2, calibration_.lead, calls, calls};
+  const Order slices{depth_, slice_repeats(), calibration_.lead, calls, calls};
   double run_in = std::min(kRunInCalls, kLongestRunInNs / calibration_.turn_ns);
   if (!long_slice()) run_in -= static_cast<double>(calls);
   const double cycle = conditions_.job ? kJobCycle : 1.0 / kCollections;

@@ -80,6 +80,7 @@ class Warmup {
   enum class Stage : std::uint8_t { glance, warm, exits, size, collections, bursts, done };
 
   [[nodiscard]] bool slow() const;
+  [[nodiscard]] std::int64_t slice_repeats() const;
   [[nodiscard]] std::int64_t warm_calls() const;
   [[nodiscard]] std::int64_t exit_turns() const;
   [[nodiscard]] std::int64_t calls_wanted() const;

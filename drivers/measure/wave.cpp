@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 constexpr auto kExpensiveStart = 1s;
 // An executable's turn holds loops up to about this long together.
 constexpr double kTurnNs = 500e3;
-// The page faults of a new heap can make any job's first calls take ten times as long.
+// The page faults of a new heap can make any job's first calls take over five times as long.
 constexpr double kRemarkableFall = 20;
 
 // Where a trial's results go.

@@ -51,10 +51,9 @@ bool is_file(const std::string& path) {
 
 // Users leave a path with spaces unquoted: '/my rubies/bin/ruby --yjit'.
 void rejoin_program(std::vector<std::string>& command) {
-  std::string path = command.front();
-  if (path.find('/') != std::string::npos && is_file(path)) return;
-  for (auto word = command.begin() + 1; word != command.end(); ++word) {
-    path += ' ' + *word;
+  std::string path;
+  for (auto word = command.begin(); word != command.end(); ++word) {
+    path += (word == command.begin() ? "" : " ") + *word;
     if (path.find('/') != std::string::npos && is_file(path)) {
       command.front() = path;
       command.erase(command.begin() + 1, word + 1);

@@ -84,11 +84,11 @@ CounterBlock block_of(const Entrant& entrant, SizedRows rows, std::size_t limit)
 }  // namespace
 
 bool CounterFilter::moved(double from, double to, CounterUnit unit) const {
-  // The minimum is for counts: no percentage could pass 100.
   const double difference = std::abs(to - from);
   // Near 100%, what is left is what matters: from 99.9 to 95 that grows 50 times.
   const double scale =
       unit == CounterUnit::percent ? std::min(from, std::max(100 - from, 2.0)) : from;
+  // The minimum is for counts: no percentage could pass 100.
   return difference > (is_quotient(unit) ? 0 : minimum) &&
          (scale == 0 || difference / std::abs(scale) > threshold);
 }
