@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "generators/embedded.hpp"
+
 namespace supercall {
 namespace {
 
@@ -40,8 +42,14 @@ std::string empty_loop(const Shape& shape) {
 }
 
 std::string loop_method(const Shape& shape, int depth, std::string_view name) {
-  return fmt::format("def {}(receiver, calls, turns)\n{}{}end\n", name,
+  return fmt::format("def {}(receiver, calls, turns)\n{}{}  :looped\nend\n", name,
                      countdown("calls", chain_call(shape, depth, "calls")), empty_loop(shape));
+}
+
+std::string_view heap_module() {
+  const std::string_view file = embedded_ruby("heap.rb");
+  // A magic comment belongs at the top of a file.
+  return file.substr(file.find("\n\n") + 2);
 }
 
 std::string ruby_string(std::string_view text) {

@@ -31,7 +31,9 @@ def seconds(*arguments)
   Process.clock_gettime(Process::CLOCK_MONOTONIC) - start
 end
 
+{}
 {}.times {{ seconds(receiver, {}, 2) }} # until it is compiled; raise this with the call threshold
+Heap.make_room(Heap.sizes_used {{ seconds(receiver, 200, 0) }})
 n = 16
 n *= 2 while seconds(receiver, n, 0) < 0.02
 ns = Array.new(9) {{ (seconds(receiver, n, 0) - seconds(receiver, 0, n)) * 1e9 / n }}.sort[4]
@@ -39,8 +41,8 @@ puts RUBY_DESCRIPTION
 puts ns < 1 ? 'under 1 ns per call' : format('%.2f ns per call, %.0f i/s', ns, 1e9 / ns)
 )",
                      heading(shape, depth), set_up(shape, depth),
-                     loop_method(shape, depth, "measure"), depth <= 100 ? 12'000 : 100,
-                     std::max(4, shape.receivers));
+                     loop_method(shape, depth, "measure"), heap_module(),
+                     depth <= 100 ? 12'000 : 100, std::max(4, shape.receivers));
 }
 
 std::string worker(const Shape& shape, int depth) {

@@ -10,13 +10,14 @@
 namespace supercall {
 namespace {
 
-constexpr std::size_t kDepthsPerBatch = 64;
-constexpr int kLevelsPerBatch = 2'000;
+constexpr std::size_t kDepthsPerGroup = 64;
+constexpr int kLevelsPerGroup = 2'000;
 // Deeper chains may not fit the stack, and N subclasses take memory in proportion to N squared.
 constexpr int kSafeDepth = 5'000;
 
 std::string program_around(std::string_view loops) {
-  return fmt::format("{}\n{}Supercall.serve\n__END__\n", embedded_ruby("worker.rb"), loops);
+  return fmt::format("{}\nmodule Supercall\n{}end\n{}Supercall.serve\n__END__\n",
+                     embedded_ruby("worker.rb"), heap_module(), loops);
 }
 
 // No JIT compiles a class body, whatever its call threshold.
@@ -26,6 +27,7 @@ std::string interpreted_loop(const Shape& shape) {
   class << self
   receiver, _, turns = Supercall.instance_variable_get(:@arguments)
 {}  end
+  :looped
 end
 Supercall.add({}, Supercall.method(:interpret), Array.new({}))
 )",
@@ -48,11 +50,19 @@ std::string hierarchy(const Shape& shape, std::span<const int> depths) {
 }
 
 // A lambda sees the prelude's local variables and top-level self, and a JIT compiles it as it does
-// a method.
+// a method. Its count ends below 0 unless the script breaks out, even on the last call.
 std::string job_loop(const Job& job) {
   std::string code = job.prelude;
-  code += fmt::format("Supercall.add(0, lambda do |__receiver, __calls, __turns|\n{}{}end)\n",
-                      countdown("__calls", job.script), countdown("__turns", ""));
+  code += fmt::format(R"(Supercall.add(0, lambda do |__receiver, __calls, __turns|
+  while (__calls -= 1) >= 0
+    {}
+  end
+  while (__turns -= 1) >= 0
+  end
+  __calls < 0 ? :looped : :broke
+end)
+)",
+                      job.script);
   if (!job.teardown.empty())
     code += fmt::format("Supercall.teardown = proc do\n{}end\n", job.teardown);
   // The code's line numbers are not the YAML file's.
@@ -82,16 +92,16 @@ std::string worker_program(const Workload& workload, std::span<const int> depths
 
 std::string idle_program() { return program_around(""); }
 
-std::vector<std::vector<int>> batches(const Workload& workload, std::span<const int> depths) {
+std::vector<std::vector<int>> group_depths(const Workload& workload, std::span<const int> depths) {
   if (workload.is_job()) return {{0}};
   const Sharing sharing = workload.shape->sharing;
   std::vector<std::vector<int>> groups;
   int levels = 0;
   for (const int depth : depths) {
     const bool full =
-        sharing == Sharing::hierarchy ? depth > kSafeDepth : levels + depth > kLevelsPerBatch;
+        sharing == Sharing::hierarchy ? depth > kSafeDepth : levels + depth > kLevelsPerGroup;
     if (groups.empty() || sharing == Sharing::nothing || full ||
-        groups.back().size() == kDepthsPerBatch) {
+        groups.back().size() == kDepthsPerGroup) {
       groups.emplace_back();
       levels = 0;
     }

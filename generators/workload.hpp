@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,14 @@ struct Workload {
   static Workload of(const Job& job) { return {job.name, nullptr, job}; }
 
   [[nodiscard]] bool is_job() const { return shape == nullptr; }
+  // Whether every call is known to do the same work. Code that we did not write may not.
+  [[nodiscard]] bool known_steady() const { return !is_job(); }
+  // Two processes of a job could clash over its files.
+  [[nodiscard]] bool runs_side_by_side() const { return !is_job(); }
+  // The methods that one call must pass through, where that is known.
+  [[nodiscard]] std::optional<int> frames(int depth) const {
+    return is_job() ? std::nullopt : std::optional(depth + shape->bottom_frames);
+  }
   [[nodiscard]] int receivers() const { return is_job() ? 1 : shape->receivers; }
   [[nodiscard]] std::string needs_ruby() const {
     return is_job() ? job.needs_ruby : std::string(shape->needs_ruby);
@@ -37,7 +46,7 @@ std::string worker_program(const Workload& workload, std::span<const int> depths
 std::string idle_program();
 
 // Splits ascending depths into groups that are each small enough for one process.
-std::vector<std::vector<int>> batches(const Workload& workload, std::span<const int> depths);
+std::vector<std::vector<int>> group_depths(const Workload& workload, std::span<const int> depths);
 
 // The code for a reader: a job's own, or a shape's at a small depth.
 std::string sample_source(const Workload& workload);

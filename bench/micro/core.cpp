@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "drivers/cli/values.hpp"
-#include "drivers/runtime/worker.hpp"
+#include "drivers/worker/pipe_worker.hpp"
 #include "generators/workload.hpp"
 #include "results/model/merge.hpp"
 #include "results/model/record_file.hpp"

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "drivers/process/child.hpp"
-#include "drivers/runtime/log.hpp"
+#include "drivers/process/log.hpp"
 #include "results/report/document.hpp"
 
 // Results go to stdout, and all else to stderr.

@@ -6,8 +6,8 @@
 
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/console.hpp"
-#include "drivers/measure/native_chain.hpp"
 #include "drivers/process/errors.hpp"
+#include "drivers/worker/native_chain.hpp"
 #include "results/model/input_error.hpp"
 
 namespace {

@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
+#include "drivers/passes/perf_passes.hpp"
+#include "drivers/passes/watched_loop.hpp"
 #include "drivers/perf/availability.hpp"
-#include "drivers/perf/passes.hpp"
-#include "drivers/perf/watched_loop.hpp"
 #include "results/model/input_error.hpp"
 #include "results/text/text.hpp"
 
@@ -66,16 +66,13 @@ void PerfOptions::check(Lineup& lineup) const {
   }
 }
 
-void PerfOptions::run(const Plan& plan, std::vector<Batch>& batches, Lineup& lineup, Record& record,
-                      const Log& log) const {
+void PerfOptions::run(const TimedRun& timed) const {
   try {
-    if (!counted_.empty()) count_events(counted_, plan, batches, lineup, record, log);
-    if (!recorded_.empty()) {
-      record_events(recordable(recorded_, log), plan, batches, lineup, record, log);
-    }
+    if (!counted_.empty()) count_events(counted_, timed);
+    if (!recorded_.empty()) record_events(recordable(recorded_, timed.log), timed);
   } catch (const std::runtime_error& error) {
     // The timings are worth keeping.
-    add_note(record.errors, error.what());
+    add_note(timed.record.errors, error.what());
   }
 }
 

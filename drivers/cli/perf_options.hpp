@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "drivers/cli/definition.hpp"
-#include "drivers/measure/plan.hpp"
+#include "drivers/passes/runner.hpp"
 #include "results/compare/event_list.hpp"
 
 namespace supercall {
@@ -18,8 +18,7 @@ class PerfOptions {
   // Before anything is measured. Throws, with the remedy, unless perf can watch every executable.
   void check(Lineup& lineup) const;
   // After the timing.
-  void run(const Plan& plan, std::vector<Batch>& batches, Lineup& lineup, Record& record,
-           const Log& log) const;
+  void run(const TimedRun& timed) const;
 
  private:
   std::vector<Event> counted_;

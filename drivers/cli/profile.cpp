@@ -6,9 +6,9 @@
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/console.hpp"
 #include "drivers/cli/run_options.hpp"
+#include "drivers/passes/profiler.hpp"
+#include "drivers/passes/watched_loop.hpp"
 #include "drivers/perf/availability.hpp"
-#include "drivers/perf/profiler.hpp"
-#include "drivers/perf/watched_loop.hpp"
 #include "drivers/process/files.hpp"
 #include "results/compare/profile_tables.hpp"
 #include "results/model/input_error.hpp"
@@ -29,15 +29,16 @@ struct ProfileOptions {
 };
 
 // Returns false if perf was usable and still failed.
-bool add_times(const ProfileOptions& options, Runtime& runtime, Profile& profile,
-               Document& document, const Log& log) {
+bool add_times(const ProfileOptions& options, Lineup& lineup, Profile& profile, Document& document,
+               const Log& log) {
+  Runtime& runtime = lineup.runtimes.front();
   std::string problem = perf_problem();
   if (problem.empty() && !runtime.launch.local) problem = attach_problem(runtime);
   const bool usable = problem.empty();
   try {
     if (!usable) throw MeasureError(problem);
     const Sampling sampling =
-        sample_chain(profile, runtime, *options.chain.shape, options.chain.depth, log);
+        sample_chain(profile, lineup, *options.chain.shape, options.chain.depth, log);
     document.preamble.back() += fmt::format(", {} calls in {}", profile.calls,
                                             counted(sampling.processes, "process", "es"));
     if (sampling.not_compiled) {
@@ -74,7 +75,7 @@ int run_profile(const ProfileOptions& options) {
                     .notes = lineup.notes};
   Profile profile;
   if (!options.sample_only) profile.counts = count_chain(runtime, shape, options.chain.depth);
-  const bool complete = options.count_only || add_times(options, runtime, profile, document, log);
+  const bool complete = options.count_only || add_times(options, lineup, profile, document, log);
   if (profile.weights.empty()) document.preamble.back() += ", one call";
   lineup.dismiss();
 

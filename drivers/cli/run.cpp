@@ -9,8 +9,8 @@
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/console.hpp"
 #include "drivers/cli/run_options.hpp"
-#include "drivers/measure/jit_counters.hpp"
 #include "drivers/measure/sweep.hpp"
+#include "drivers/passes/jit_counters.hpp"
 #include "drivers/process/host.hpp"
 #include "results/model/input_error.hpp"
 #include "results/report/run_notes.hpp"
@@ -37,7 +37,7 @@ int measure(const RunOptions& options, Record& record) {
   const Log log = console_log(options.verbose);
   ProgressBar bar;
   Lineup lineup = line_up(options.rubies, log);
-  std::vector<Batch> batches = lay_out(options.plan, lineup, record);
+  const std::vector<Group> groups = lay_out(options.plan, lineup, record);
   if (!options.baseline.empty()) set_baseline(record.executables, options.baseline);
   const auto has_failed = [](const Runtime& runtime) { return !runtime.failure.empty(); };
   if (options.fail_if_slower && std::ranges::none_of(record.executables, &Executable::gated) &&
@@ -47,9 +47,10 @@ int measure(const RunOptions& options, Record& record) {
   options.perf.check(lineup);
   int signal = 0;
   try {
-    sweep(options.plan, batches, lineup, record, log, [&](double done) { bar.advance(done); });
-    if (options.jit_stats) record_jit_counters(options.plan, batches, lineup, record);
-    options.perf.run(options.plan, batches, lineup, record, log);
+    sweep(options.plan, groups, lineup, record, {log, [&](double done) { bar.advance(done); }});
+    const TimedRun timed{groups, lineup, record, budget_for(options.plan, record), log};
+    if (options.jit_stats) record_jit_counters(timed);
+    options.perf.run(timed);
   } catch (const Interrupted& stop) {
     signal = stop.signal;
     add_note(record.notes, "The run was interrupted.");

@@ -122,7 +122,7 @@ std::vector<Option> RunOptions::sampling_options() {
       {.names = "--gc",
        .value = "MODE",
        .help = "With off, collect only between slices (default: on)",
-       .set = [this](Text it) { plan.gc_on = it == "on"; },
+       .set = [this](Text it) { plan.gc_off = it == "off"; },
        .choices = {"on", "off"}},
       {"--fail-if-slower", "PERCENT",
        "Exit 1 if a cell is surely this much slower than its baseline",

@@ -7,8 +7,8 @@
 #include "drivers/cli/definition.hpp"
 #include "drivers/cli/outputs.hpp"
 #include "drivers/cli/perf_options.hpp"
-#include "drivers/measure/plan.hpp"
 #include "drivers/runtime/lineup.hpp"
+#include "drivers/schedule/plan.hpp"
 
 namespace supercall {
 

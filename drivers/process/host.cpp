@@ -7,6 +7,7 @@
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <thread>
 
 #include "drivers/process/files.hpp"
@@ -72,6 +73,20 @@ int allowed_cpus() {
 }
 
 int current_cpu() { return cpu_now(); }
+
+std::vector<int> separate_cpus() {
+  std::vector<int> cpus = affinity(0);
+  if (cpus.empty()) return {-1};
+  std::ranges::rotate(cpus, std::ranges::find(cpus, cpu_now()));
+  std::set<std::string> cores;
+  std::erase_if(cpus, [&](int cpu) {
+    return !cores
+                .insert(read_setting("/sys/devices/system/cpu/cpu" + std::to_string(cpu) +
+                                     "/topology/thread_siblings_list"))
+                .second;
+  });
+  return cpus;
+}
 
 Place this_place() {
   const std::string boot_id = read_setting("/proc/sys/kernel/random/boot_id");

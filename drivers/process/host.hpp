@@ -14,6 +14,10 @@ Machine this_machine();
 // The CPUs that we may run on; at least 1.
 int allowed_cpus();
 
+// One of those for each core, the one that we are on first. Where nothing can be
+// pinned, just -1.
+std::vector<int> separate_cpus();
+
 // The CPU that we are on, or -1.
 int current_cpu();
 

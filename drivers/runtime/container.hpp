@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "drivers/process/child.hpp"
-#include "drivers/runtime/log.hpp"
+#include "drivers/process/log.hpp"
 
 namespace supercall {
 

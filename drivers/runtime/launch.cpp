@@ -17,4 +17,16 @@ Command Launch::with(const std::vector<std::string>& arguments) const {
   return direct;
 }
 
+Connection Launch::connection() const {
+  Connection connection{.local = local, .out_of_reach = !local && !image};
+  Launch first = *this;
+  if (!remote_changes.empty()) {
+    // A JIT's flag can clash with the JIT that the environment switches on.
+    connection.changes = {remote_changes, flags};
+    first.flags.clear();
+  }
+  connection.command = [first] { return first.with({"-"}); };
+  return connection;
+}
+
 }  // namespace supercall

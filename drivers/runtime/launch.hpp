@@ -6,6 +6,7 @@
 
 #include "drivers/process/child.hpp"
 #include "drivers/runtime/container.hpp"
+#include "drivers/worker/pipe_worker.hpp"
 
 namespace supercall {
 
@@ -23,6 +24,7 @@ struct Launch {
 
   // `COMMAND FLAGS ARGUMENTS`, with the JIT settings taken out of our environment.
   [[nodiscard]] Command with(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] Connection connection() const;
 };
 
 // Set for every Ruby that we start, to see whether our environment reaches it.

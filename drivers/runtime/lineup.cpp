@@ -184,8 +184,8 @@ class Builder {
     // A job's at_exit hooks and finalizers remove its files; where a start is cheap, they run.
     runtime.options.exits = request_->for_jobs && runtime.launch.local;
     if (flags.empty() && ruby.worker) {
-      ruby.worker->reconfigure(runtime.launch, runtime.options);
-      runtime.lanes.push_back(std::move(ruby.worker));
+      ruby.worker->reconfigure(runtime.launch.connection(), runtime.options);
+      runtime.probed = std::move(ruby.worker);
     }
     return runtime;
   }
@@ -241,22 +241,18 @@ void attempt(Candidate& candidate, auto step) {
 
 }  // namespace
 
-Worker& Runtime::worker(std::size_t lane) {
-  while (lanes.size() <= lane) lanes.push_back(worker_with({}));
-  return *lanes[lane];
-}
-
-std::unique_ptr<Worker> Runtime::worker_with(const std::vector<std::string>& flags) const {
-  Launch extended = launch;
-  extended.flags.insert(extended.flags.end(), flags.begin(), flags.end());
-  return std::make_unique<Worker>(std::move(extended), options);
+Worker& Runtime::worker(std::size_t nth) {
+  if (probed) workers.push_back(std::move(probed));
+  while (workers.size() <= nth) workers.push_back(connect(launch, options));
+  return *workers[nth];
 }
 
 void Lineup::dismiss() {
-  for (const Runtime& runtime : runtimes) {
-    for (const std::unique_ptr<Worker>& worker : runtime.lanes) worker->dismiss();
+  for (Runtime& runtime : runtimes) {
+    if (runtime.probed) runtime.workers.push_back(std::move(runtime.probed));
+    for (const std::unique_ptr<Worker>& worker : runtime.workers) worker->dismiss();
   }
-  for (Runtime& runtime : runtimes) runtime.lanes.clear();
+  for (Runtime& runtime : runtimes) runtime.workers.clear();
 }
 
 Lineup line_up(const LineupRequest& request, const Log& log) {

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "drivers/runtime/jit.hpp"
+#include "drivers/runtime/launch.hpp"
 #include "drivers/runtime/spec.hpp"
-#include "drivers/runtime/worker.hpp"
+#include "drivers/worker/pipe_worker.hpp"
 #include "results/model/record.hpp"
 
 namespace supercall {
@@ -34,6 +36,7 @@ struct Runtime {
   Executable executable;
   Launch launch;
   WorkerOptions options;
+  // Empty for the native floor.
   std::string version;
   // nullptr for the interpreter and the native floor.
   const Jit* jit = nullptr;
@@ -42,12 +45,17 @@ struct Runtime {
 
   [[nodiscard]] bool runs_a_compiler() const { return jit != nullptr && jit->runs_a_compiler; }
 
-  // The worker for the `lane`th of the processes that run side by side.
-  Worker& worker(std::size_t lane);
-  // One of its own, with more flags.
-  [[nodiscard]] std::unique_ptr<Worker> worker_with(const std::vector<std::string>& flags) const;
+  // The worker for the `nth` of its processes that run side by side.
+  Worker& worker(std::size_t nth);
 
-  std::vector<std::unique_ptr<Worker>> lanes;
+  // Tests put simulated workers in the place of real ones.
+  std::function<std::unique_ptr<Worker>(const Launch&, const WorkerOptions&)> connect =
+      [](const Launch& how, const WorkerOptions& with) {
+        return std::make_unique<PipeWorker>(how.connection(), with);
+      };
+  // The one that probed this Ruby, if it has the right flags, until it is put to use.
+  std::unique_ptr<PipeWorker> probed;
+  std::vector<std::unique_ptr<Worker>> workers;
 };
 
 struct Lineup {

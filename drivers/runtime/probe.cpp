@@ -5,23 +5,13 @@
 
 #include "drivers/process/host.hpp"
 #include "drivers/runtime/jit.hpp"
-#include "generators/embedded.hpp"
 #include "generators/workload.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
 
-using Facts = std::map<std::string, std::string>;
-
-Facts parse_facts(std::string_view value) {
-  const std::vector<std::string_view> parts = split(value, '\0');
-  Facts facts;
-  for (std::size_t at = 0; at + 1 < parts.size(); at += 2) {
-    facts.emplace(parts[at], valid_utf8(parts[at + 1]));
-  }
-  return facts;
-}
+using Facts = Describe::Reply;
 
 Facts parse_environment(std::string_view lines) {
   Facts variables;
@@ -69,20 +59,20 @@ Probe::Probe(Launch launch, WorkerOptions options)
 }
 
 void Probe::start() {
-  ruby_.worker = std::make_unique<Worker>(ruby_.launch, options_);
+  ruby_.worker = std::make_unique<PipeWorker>(ruby_.launch.connection(), options_);
   ruby_.worker->load(idle_program());
-  ruby_.worker->send(eval_request(embedded_ruby("probe.rb")));
+  ruby_.worker->send(Describe{});
 }
 
 Ruby Probe::finish(bool with_identity) {
   Launch& launch = ruby_.launch;
-  Facts facts = parse_facts(parse_value(ruby_.worker->receive()));
+  Facts facts = std::get<Facts>(ruby_.worker->receive({}));
   const Facts variables = parse_environment(facts["environment"]);
   launch.local = !launch.image && variables.contains(kMarkerVariable);
   if (!launch.local) launch.remote_changes = changes_needed(variables, launch.command);
   if (!launch.remote_changes.empty()) {
     start();
-    facts = parse_facts(parse_value(ruby_.worker->receive()));
+    facts = std::get<Facts>(ruby_.worker->receive({}));
   }
   Worker& worker = *ruby_.worker;
 
@@ -107,7 +97,7 @@ Ruby Probe::finish(bool with_identity) {
     if (!here) ruby_.machine.hostname = launch.image->engine + "-host";
     ruby_.identity = launch.image->id;
   } else if (with_identity) {
-    ruby_.identity = worker.evaluate(embedded_ruby("identity.rb"));
+    ruby_.identity = worker.ask(Identify{});
   }
   ruby_.stderr_tail = worker.stderr_tail();
   return std::move(ruby_);

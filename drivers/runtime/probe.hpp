@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "drivers/runtime/launch.hpp"
-#include "drivers/runtime/worker.hpp"
+#include "drivers/worker/pipe_worker.hpp"
 #include "results/model/record.hpp"
 
 namespace supercall {
@@ -28,7 +28,7 @@ struct Ruby {
   std::string identity;
   Machine machine;
   // Still running, with `launch`.
-  std::unique_ptr<Worker> worker;
+  std::unique_ptr<PipeWorker> worker;
   std::string stderr_tail;
 };
 

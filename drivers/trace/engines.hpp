@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "drivers/runtime/log.hpp"
+#include "drivers/process/log.hpp"
 #include "drivers/runtime/spec.hpp"
 #include "drivers/trace/tracer.hpp"
 

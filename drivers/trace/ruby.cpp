@@ -11,7 +11,6 @@
 #include "drivers/process/files.hpp"
 #include "drivers/runtime/lineup.hpp"
 #include "drivers/trace/engines.hpp"
-#include "generators/chain.hpp"
 #include "generators/embedded.hpp"
 #include "generators/trace_programs.hpp"
 #include "results/compare/decision_logs.hpp"
@@ -51,12 +50,6 @@ std::string prelude_for(const JitLog& log) {
       .append(log.has_map ? embedded_ruby("map_to_stderr.rb") : "");
 }
 
-std::string ruby_array(const Words& words) {
-  std::string text = "[";
-  for (const std::string& word : words) text += ruby_string(word) + ", ";
-  return text + ']';
-}
-
 // The build's worker, which has no JIT on, runs each test through tracer.rb.
 class RubyTracer : public Tracer {
  public:
@@ -64,7 +57,7 @@ class RubyTracer : public Tracer {
       : log_(&log),
         setting_(std::move(setting)),
         launch_(plain.launch),
-        worker_(std::move(plain.lanes.front())),
+        worker_(std::move(plain.probed)),
         flags_(jitted.launch.flags),
         description_(fmt::format("{}: {}, {}", shell_join(jitted.executable.command),
                                  jitted.executable.description, log.jit)) {
@@ -76,7 +69,7 @@ class RubyTracer : public Tracer {
     options.log.detail = [this](const std::string& /*label*/, std::string_view line) {
       output_.append(line).append("\n");
     };
-    worker_->reconfigure(launch_, options);
+    worker_->reconfigure(launch_.connection(), options);
   }
 
   [[nodiscard]] std::string description() const override { return description_; }
@@ -84,38 +77,37 @@ class RubyTracer : public Tracer {
 
   void start(const Subject& subject) override {
     is_chain_ = subject.is_chain();
-    // Without /proc, a worker does not know how it was started.
-    const std::string command =
-        fmt::format("COMMAND.empty? ? {} : [File.readlink('/proc/self/exe'), *COMMAND[1..-{}]]",
-                    ruby_array(launch_.command), launch_.flags.size() + 2);
-    // The test's process has the flags that the worker was given, but users' tests need RubyGems.
-    Words flags = flags_;
-    if (!is_chain_) std::erase(flags, "--disable-gems");
-    worker_->send(eval_request(fmt::format(
-        "{}\nTracer.new(flags: {}, prelude: {}, {}).run({}, {}, {})", embedded_ruby("tracer.rb"),
-        ruby_array(flags), ruby_string(prelude_for(*log_)), test_of(subject), command,
-        std::chrono::duration<double>(setting_.timeout).count(), kMaxCapturedBytes)));
+    RunTest test{.command = launch_.command,
+                 .added_flags = launch_.flags.size(),
+                 .flags = flags_,
+                 .prelude = prelude_for(*log_),
+                 .timeout = setting_.timeout,
+                 .most_bytes = kMaxCapturedBytes};
+    if (is_chain_) {
+      test.arguments = {kChainFile};
+      test.files[kChainFile] = ruby_trace_program(*subject.shape, subject.depth);
+    } else {
+      // The test's process has the flags that the worker was given, but users' tests need RubyGems.
+      std::erase(test.flags, "--disable-gems");
+      test.arguments = subject.arguments;
+      if (!launch_.local) test.files = files_named(subject.arguments);
+      test.folder = test.files.empty() ? setting_.folder : setting_.local_folder();
+    }
+    worker_->send(std::move(test));
   }
 
   Trace finish() override {
-    std::string value;
+    TestRun run;
     try {
-      value = parse_value(worker_->receive(setting_.timeout));
+      run = std::get<TestRun>(worker_->receive(setting_.timeout));
     } catch (const MeasureError& error) {
       return {.log = std::move(output_),
               .failure = fmt::format("could not run the test: its Ruby {}", error.what())};
     }
-    const std::vector<std::string_view> parts = split(value, '\0');
-    Trace trace{.folder = std::string(parts.at(1)), .log = std::exchange(output_, {})};
-    for (const std::string_view variable : split(parts.at(2), '\n')) {
-      if (!variable.empty()) trace.variables.emplace_back(variable);
-    }
-    trace.command.assign(parts.begin() + 3, parts.end());
-    std::optional<Ending> ending;
-    if (const auto how = words(parts.front()); how.size() == 3) {
-      ending = {parse_number<int>(how[1]).value_or(1), parse_number<int>(how[2]).value_or(0)};
-    }
-    trace.failure = run_failure(ending, parts.front() == "flood", trace.log, setting_);
+    Trace trace{.folder = std::move(run.folder), .log = std::exchange(output_, {})};
+    trace.variables = std::move(run.variables);
+    trace.command = std::move(run.command);
+    trace.failure = run_failure(run.ending, run.flood, trace.log, setting_);
     if (!trace.failure.empty()) return trace;
     trace.decisions = log_->read(trace.log, is_chain_ ? kChainFile : "");
     if (std::ranges::all_of(trace.decisions, [](const auto& made) {
@@ -130,26 +122,6 @@ class RubyTracer : public Tracer {
   }
 
  private:
-  // Tracer.new's arguments that say what to run, and where.
-  [[nodiscard]] std::string test_of(const Subject& subject) const {
-    std::map<std::string, std::string> files;
-    std::string folder = setting_.folder;
-    if (is_chain_) {
-      files[kChainFile] = ruby_trace_program(*subject.shape, subject.depth);
-      folder.clear();
-    } else if (!launch_.local) {
-      files = files_named(subject.arguments);
-      if (!files.empty()) folder = setting_.local_folder();
-    }
-    std::string pairs;
-    for (const auto& [word, text] : files) {
-      pairs += fmt::format("{} => {}, ", ruby_string(word), ruby_string(text));
-    }
-    return fmt::format("arguments: {}, folder: {}, files: {{{}}}",
-                       ruby_array(is_chain_ ? Words{kChainFile} : subject.arguments),
-                       ruby_string(folder), pairs);
-  }
-
   // Nothing is shared with an image or another machine, so these go with the request.
   [[nodiscard]] std::map<std::string, std::string> files_named(const Words& arguments) const {
     std::map<std::string, std::string> files;
@@ -172,7 +144,7 @@ class RubyTracer : public Tracer {
   Launch launch_;
   // The worker writes to this until it is gone.
   std::string output_;
-  std::unique_ptr<Worker> worker_;
+  std::unique_ptr<PipeWorker> worker_;
   Words flags_;
   std::string description_;
   bool is_chain_ = false;

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # The half of supercall that runs inside the interpreter, Ruby 2.5 or later. It only runs loops and
-# reads the clock; drivers/runtime/protocol.hpp describes the requests.
+# reads the clock; drivers/worker/protocol.hpp describes the requests.
 #
 # Hot paths use `while` in few methods: a block or a helper would reach the JIT's call threshold,
 # and compiling it would cost time and spoil a slice.
@@ -20,15 +20,23 @@ module Supercall
       super || self
     end
   end.new
+  # Summing these bytes is a fixed piece of C, whose time tells how fast the machine is just now.
+  PACE = ('.' * 4096).freeze
+  WALL = Process::CLOCK_MONOTONIC
+  CPU = Process::CLOCK_THREAD_CPUTIME_ID
+  TIMES_GC = GC.respond_to?(:total_time)
+  # It stays open: a File that is collected interrupts the loop, which then leaves compiled code.
+  STATUS = File.exist?('/proc/self/status') && File.open('/proc/self/status', 'rb')
+  MOST_RESULTS = 40_000
 
   @sent = 0
-  @schedule = nil
+  @buffer = String.new
   at_exit { last_words($!) }
 
   class << self
     attr_accessor :teardown
 
-    # `runner` takes the receiver, a count of calls and a count of empty turns.
+    # `runner` takes the receiver, a count of calls and a count of empty turns, and returns :looped.
     def add(depth, runner, receiver = nil, &right_answer)
       LOOPS[depth] = [runner, receiver, right_answer]
     end
@@ -45,38 +53,17 @@ module Supercall
 
     def serve
       @jit = jit
-      answer "hello #{Process.pid} #{@jit} #{COMMAND.empty? ? 'respawn' : 'exec'} #{place}"
+      answer "hello #{Process.pid} #{@jit} #{COMMAND.empty? ? 'respawn' : 'exec'} #{GC.enable ? 'nogc' : 'gc'} #{place}"
       while (request = STDIN.gets)
         verb, *words = request.split
         case verb
-        when 'time' then answer "times #{time(words.shift == 'gc', words.map(&:to_i))}"
+        when 'time' then answer times(words.shift == 'gc', words.map(&:to_i))
+        when 'watch' then answer watch(words.shift == 'gc', *words.map(&:to_i))
+        when 'check' then answer check(words.map(&:to_i).each_slice(2).to_a)
         when 'eval' then answer evaluate(words.pack('H*').force_encoding('UTF-8'))
         when 'restart' then restart
         end
       end
-    end
-
-    # The JIT that is on; then, for each depth, the methods that one turn of the timed loop passes
-    # through and whether the result is right. Tracing discards compiled code, so it comes last.
-    def check(depths)
-      loops = LOOPS.values_at(*depths)
-      verdicts = loops.map { |_, receiver, right_answer| right_answer.call(receiver) ? 'right' : 'wrong' }
-      [jit, *loops.zip(verdicts).map { |(runner, receiver), verdict| "#{frames(runner, receiver)} #{verdict}" }]
-        .join(',')
-    end
-
-    # From now on, an order of one repeat leaves out the time spent waiting for a CPU, unless it
-    # blocked: it may then have waited for a thread or process of its own. Linux only.
-    def discount_waiting
-      return unless File.exist?('/proc/self/schedstat')
-
-      # They stay open: a File that is collected interrupts the loop, which then leaves compiled code.
-      @schedule = File.open('/proc/self/schedstat', 'rb')
-      @status = File.open('/proc/self/status', 'rb')
-      @buffer = String.new
-      @waits = [0, 0, 0]
-      count = 40 # so that they are not compiled during a slice
-      mark(0) && blocks while (count -= 1).positive?
     end
 
     # glibc gives freed memory back after each collection, to fault it in again, until something that
@@ -107,54 +94,101 @@ module Supercall
       OUTPUT.flush
     end
 
-    # Method#call enters each loop from C, as the interpreter does, even if this gets compiled.
-    def time(collect, orders)
+    def times(collect, orders)
+      results = time(collect, orders, nil, nil).join(' ')
+      "times #{compilation} #{GC.stat(:heap_available_slots)} #{results}"
+    end
+
+    def watch(collect, depth, calls, length, window)
+      before = others
+      stop = Process.clock_gettime(WALL, :nanosecond) + length
+      results = nil
+      sizes = Heap.sizes_used { results = time(collect, [depth, 1, 0, 0, calls], stop, window) }
+      "watched #{[others - before, 0].max} #{status('VmRSS:').to_i * 1024} #{(sizes + results).join(' ')}"
+    end
+
+    # Runs the orders and, until `stop`, more like the last that each take about `window`. Method#call
+    # enters each loop from C, as the interpreter does, even if this gets compiled.
+    def time(collect, orders, stop, window)
       results = []
+      objects = 1
+      waits = nil
       until orders.empty?
-        depth, repeats, lead, turns, calls = orders.shift(5)
-        runner, receiver = LOOPS[depth]
-        net = @schedule && repeats == 1 && blocks
-        marks = Array.new((2 * repeats) + 1)
+        runner, receiver = LOOPS[depth = orders.shift]
+        whole = (repeats = orders.shift) == 1
+        lead = orders.shift
+        turns = orders.shift
+        calls = orders.shift
+        waits ||= status("\nvoluntary_ctxt_switches:") if whole
         OTHER_SUPER.value
         begin
-          GC.start(full_mark: false) || GC.disable unless collect
+          GC.start(full_mark: false) unless collect || objects.zero?
+          GC.disable unless collect
           objects = GC.stat(:total_allocated_objects)
           collections = GC.count
-          marks[at = 0] = net ? mark(at) : Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
-          while at < 2 * repeats
-            runner.call(receiver, lead, turns)
-            marks[at += 1] = net ? mark(at) : Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
-            runner.call(receiver, lead + calls, 0)
-            marks[at += 1] = net ? mark(at) : Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
+          collecting = TIMES_GC && GC.total_time
+          busy = whole && Process.clock_gettime(CPU, :nanosecond)
+          while (repeats -= 1) >= 0
+            start = Process.clock_gettime(WALL, :nanosecond)
+            first = runner.call(receiver, lead, turns)
+            middle = Process.clock_gettime(WALL, :nanosecond)
+            second = runner.call(receiver, lead + calls, 0)
+            finish = Process.clock_gettime(WALL, :nanosecond)
+            break unless :looped.equal?(first) && :looped.equal?(second)
           end
+          away = whole ? [finish - start - (Process.clock_gettime(CPU, :nanosecond) - busy), 0].max : 0
           objects = GC.stat(:total_allocated_objects) - objects
           collections = GC.count - collections
-          marks = [marks[0] - @waits[0], marks[1] - @waits[1], marks[2] - @waits[2]] if net && net == blocks
-          results << "#{objects} #{collections} #{marks.last(17).join(' ')}"
+          collecting = TIMES_GC ? GC.total_time - collecting : '-'
         rescue Exception => e
-          results << raised(e)
+          next results.push(';', raised(e))
+        ensure
+          GC.enable unless collect
         end
-        GC.enable unless collect
+        next results.push('; left', :broke.equal?(first) || :broke.equal?(second) ? 'break' : 'return') if repeats >= 0
+
+        # The less of two readings, so that neither a cold cache nor an interrupt counts.
+        before = Process.clock_gettime(WALL, :nanosecond)
+        between = PACE.sum && Process.clock_gettime(WALL, :nanosecond)
+        pace = [between - before, PACE.sum && (Process.clock_gettime(WALL, :nanosecond) - between)].min
+        # Time off the CPU is the loop's own if the loop waited for something, or if that cannot be told.
+        idle = away.positive? && (!waits || waits != (waits = status("\nvoluntary_ctxt_switches:"))) ? away : 0
+        results.push(';', calls, middle - start, finish - middle, away - idle, idle, pace, objects, collections,
+                     collecting)
+        next unless stop && finish < stop && results.size < MOST_RESULTS
+
+        # Windows grow slowly, so that they stay short where a few calls are slow.
+        took = finish - start - away + idle
+        calls += (calls / 8) + 1 if took + (took / calls) < window
+        calls = (calls + 1) / 2 if took > 2 * window
+        orders.push(depth, 1, 0, 0, calls)
       end
-      results.unshift(compilation).join(' ; ')
+      results
     end
 
-    # The time, with the waiting up to that same moment noted.
-    def mark(at)
-      @waits[at] = waited
-      now = Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond)
-      waited == @waits[at] ? now : mark(at)
-    end
+    # The number after `name` in the kernel's account of this process, if it keeps one.
+    def status(name)
+      return unless STATUS && (at = STATUS.pread(8192, 0, @buffer).index(name))
 
-    def blocks
-      @status.pread(65_536, 0)[/^voluntary_ctxt_switches:.*/]
-    end
-
-    # The file's second number, read without allocating.
-    def waited
-      @schedule.pread(64, 0, @buffer)
-      @buffer[0, @buffer.index(' ')] = ''
+      @buffer[0, at + name.size] = ''
       @buffer.to_i
+    end
+
+    # The CPU time of this process's other threads and of its children.
+    def others
+      (Process.times.to_a.sum * 1e9).round - Process.clock_gettime(CPU, :nanosecond)
+    end
+
+    # Tracing discards compiled code, so it comes last.
+    def check(chains)
+      wrong = chains.map(&:first).reject { |depth| LOOPS[depth][2].call(LOOPS[depth][1]) }
+      faults = chains.map do |depth, count|
+        found = wrong.include?(depth) ? 'wrong' : frames(*LOOPS[depth].first(2))
+        "#{depth} #{found}" if found != count
+      end
+      "checked #{jit} #{faults.join(' ')}"
+    rescue Exception => e
+      raised(e)
     end
 
     # A number that changes whenever the JIT compiles something.

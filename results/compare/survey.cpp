@@ -79,7 +79,7 @@ void unpair(Survey& survey) {
   for (Entrant& entrant : survey.entrants) {
     for (auto& [build, outcome] : entrant.outcomes) {
       if (!outcome.cost) continue;
-      for (ProcessCost& process : outcome.cost->processes) process.pair.first = -1;
+      for (ProcessCost& process : outcome.cost->processes) process.round.first = -1;
     }
   }
 }

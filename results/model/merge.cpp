@@ -44,7 +44,14 @@ void pool(Cell& into, Cell from) {
   into.expensive_start |= from.expensive_start;
   if (into.events.empty()) into.events = std::move(from.events);
   if (!into.jit_counters) into.jit_counters = std::move(from.jit_counters);
+  std::ranges::move(from.recipes, std::back_inserter(into.recipes));
   std::ranges::move(from.samples, std::back_inserter(into.samples));
+}
+
+// A run can come in several of the records.
+void keep_one_each(auto& items, auto key) {
+  std::ranges::sort(items, {}, key);
+  items.erase(std::ranges::unique(items, {}, key).begin(), items.end());
 }
 
 class Merger {
@@ -64,9 +71,11 @@ class Merger {
       const std::size_t at = place_of(std::move(benchmark));
       for (Cell& cell : cells) {
         cell.executable = names.at(cell.executable);
-        for (Sample& sample : cell.samples) {
-          sample.run = run_numbers.at(static_cast<std::size_t>(sample.run));
-        }
+        const auto renumber = [&](int& run) {
+          run = run_numbers.at(static_cast<std::size_t>(run));
+        };
+        for (Recipe& recipe : cell.recipes) renumber(recipe.run);
+        for (Sample& sample : cell.samples) renumber(sample.run);
         add_cell(at, std::move(cell));
       }
     }
@@ -78,8 +87,8 @@ class Merger {
     const auto key = [](const Sample& sample) { return std::pair(sample.run, sample.round); };
     for (Benchmark& benchmark : whole_.benchmarks) {
       for (Cell& cell : benchmark.cells) {
-        std::ranges::sort(cell.samples, {}, key);
-        cell.samples.erase(std::ranges::unique(cell.samples, {}, key).begin(), cell.samples.end());
+        keep_one_each(cell.recipes, &Recipe::run);
+        keep_one_each(cell.samples, key);
       }
     }
     return std::move(whole_);

@@ -16,6 +16,8 @@ constexpr const char* kNative = "native";
 // The fewest processes that make a cell `ok`, and the same where a start is expensive.
 constexpr int kMinProcesses = 10;
 constexpr int kMinExpensiveProcesses = 3;
+// A fault that strikes one process in eight escapes this many less than once in a hundred runs.
+constexpr int kGateProcesses = 35;
 
 struct Machine {
   std::string hostname;
@@ -42,13 +44,61 @@ struct Executable {
   std::string baseline;
   // Whether it counts for --fail-if-slower.
   bool gated = false;
-  // Whether it was measured on the CPU that the run chose.
+  // The fewest processes with which it can pass the gate.
+  int gate_processes = 0;
+  // Whether each of its processes was timed on its round's CPU.
   bool pinned = false;
 
   bool operator==(const Executable&) const = default;
 };
 
-// One process's slices of one cell. Each slice is `calls` empty turns, then `calls` calls.
+// The long, unbroken loop that a job's recipe was made from.
+struct Witness {
+  std::int64_t calls = 0;
+  // What a call cost once that was steady, with its turn of the loop, and the machine's pace then.
+  double call_ns = 0;
+  double pace_ns = 0;
+
+  bool operator==(const Witness&) const = default;
+};
+
+// How each fresh process of one cell gets its loop warm, and which calls it times.
+struct Recipe {
+  // As in Sample.
+  int run = 0;
+  // The loop is first entered this often, with this many calls, so that a JIT compiles it.
+  std::int64_t warm_repeats = 0;
+  std::int64_t warm_calls = 1;
+  // The calls that a process makes before the first that can be timed, and how long they take.
+  std::int64_t skip = 0;
+  double skip_ns = 0;
+  // A slice is `windows` entries into the loop, each of `window` calls.
+  std::int64_t window = 1;
+  std::int64_t windows = 1;
+  // Every call does the same work, so a process takes several short slices instead of one span.
+  bool short_slices = false;
+  // If the loop leaves compiled code at its call, the empty loop follows this many calls, so that
+  // it runs in the interpreter too.
+  std::int64_t lead = 0;
+  // Roughly what a steady call takes, with its turn of the loop.
+  double call_ns = 0;
+  // The sizes of object that it allocates, and the room that the heap is given for each; 0 if the
+  // user has set the heap's size.
+  std::vector<int> object_sizes;
+  std::int64_t heap_bytes = 0;
+  // The collector runs only between windows.
+  bool gc_off = false;
+  // It waits, or has threads or processes of its own, so it is timed alone and on any CPUs.
+  bool alone = false;
+  // A JIT is on, but no warm-up that could be afforded got the loop compiled.
+  bool never_compiles = false;
+  std::optional<Witness> witness;
+
+  [[nodiscard]] std::int64_t span() const { return window * windows; }
+  bool operator==(const Recipe&) const = default;
+};
+
+// One process's slices of one cell. Each slice is `calls` empty turns, and `calls` calls.
 struct Sample {
   // 0 for the record's own run, i for merged[i - 1]. Samples of one run and round are a pair.
   int run = 0;
@@ -56,9 +106,16 @@ struct Sample {
   std::int64_t calls = 0;
   std::vector<std::int64_t> empty_ns;
   std::vector<std::int64_t> call_ns;
-  // Allocated, and run, during all of the slices.
+  // The machine's pace at each slice: the time of a fixed piece of C that no JIT or job affects.
+  // Empty in the records of 0.1.0.
+  std::vector<std::int64_t> pace_ns;
+  // Allocated, run, and spent in the collector, during all of the slices. Ruby tells the last from
+  // 3.1 on.
   std::int64_t objects = 0;
   std::int64_t collections = 0;
+  std::optional<std::int64_t> gc_ns;
+  // The size of the heap, if the loop allocates.
+  std::int64_t heap_slots = 0;
   // A JIT was on, but the loop ran in the interpreter.
   bool not_compiled = false;
 
@@ -95,6 +152,8 @@ struct Cell {
   std::vector<std::string> notes;
   std::vector<EventCount> events;
   std::optional<JitCounters> jit_counters;
+  // One for each run that measured it.
+  std::vector<Recipe> recipes;
   std::vector<Sample> samples;
 
   bool operator==(const Cell&) const = default;

@@ -20,14 +20,20 @@ namespace supercall {
 BOOST_DESCRIBE_STRUCT(Machine, (), (hostname, cpu, kernel))
 BOOST_DESCRIBE_STRUCT(Executable, (),
                       (name, build, mode, command, flags, description, identity, machine, baseline,
-                       gated, pinned))
+                       gated, gate_processes, pinned))
+BOOST_DESCRIBE_STRUCT(Witness, (), (calls, call_ns, pace_ns))
+BOOST_DESCRIBE_STRUCT(Recipe, (),
+                      (run, warm_repeats, warm_calls, skip, skip_ns, window, windows, short_slices,
+                       lead, call_ns, object_sizes, heap_bytes, gc_off, alone, never_compiles,
+                       witness))
 BOOST_DESCRIBE_STRUCT(Sample, (),
-                      (run, round, calls, empty_ns, call_ns, objects, collections, not_compiled))
+                      (run, round, calls, empty_ns, call_ns, pace_ns, objects, collections, gc_ns,
+                       heap_slots, not_compiled))
 BOOST_DESCRIBE_STRUCT(EventCount, (), (event, per_call, problem, multiplexed))
 BOOST_DESCRIBE_STRUCT(JitCounters, (), (calls, values))
 BOOST_DESCRIBE_STRUCT(Cell, (),
                       (depth, executable, failure, unsupported, expensive_start, notes, events,
-                       jit_counters, samples))
+                       jit_counters, recipes, samples))
 BOOST_DESCRIBE_STRUCT(Benchmark, (), (name, description, source, gc_off, cells))
 BOOST_DESCRIBE_STRUCT(Run, (), (id, supercall, started, command, seed, machine))
 BOOST_DESCRIBE_STRUCT(Record, (Run),
@@ -140,6 +146,8 @@ void require(bool holds, std::string_view problem) {
 void check_cell(const Cell& cell, std::size_t runs) {
   require(cell.depth.value_or(0) >= 0, "a depth is negative");
   require(!cell.jit_counters || cell.jit_counters->calls > 0, "JIT counters cover no calls");
+  for (const Recipe& recipe : cell.recipes)
+    require(static_cast<std::size_t>(recipe.run) < runs, "a recipe is of an unknown run");
   std::set<std::pair<int, int>> rounds;
   for (const Sample& sample : cell.samples) {
     require(sample.calls > 0 && !sample.call_ns.empty() &&
@@ -147,6 +155,9 @@ void check_cell(const Cell& cell, std::size_t runs) {
             "a sample lacks its calls or times");
     require(std::ranges::min(sample.call_ns) >= 0 && std::ranges::min(sample.empty_ns) >= 0,
             "a time is negative");
+    require(sample.pace_ns.empty() || (sample.pace_ns.size() == sample.call_ns.size() &&
+                                       std::ranges::min(sample.pace_ns) > 0),
+            "a sample's paces do not match its slices");
     require(static_cast<std::size_t>(sample.run) < runs, "a sample is of an unknown run");
     require(rounds.emplace(sample.run, sample.round).second, "a cell has one sample twice");
   }

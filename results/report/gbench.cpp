@@ -48,7 +48,7 @@ struct Instance {
 
 std::int64_t calls_of(const Cell& cell, const ProcessCost& process) {
   const Sample& sample = *std::ranges::find(
-      cell.samples, process.pair, [](const Sample& it) { return std::pair(it.run, it.round); });
+      cell.samples, process.round, [](const Sample& it) { return std::pair(it.run, it.round); });
   return sample.calls * std::ssize(sample.call_ns);
 }
 

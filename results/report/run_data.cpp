@@ -66,6 +66,7 @@ Table cell_table(const Analysis& analysis) {
                                "baseline", "verdict", "processes", "objects_per_call"});
   const std::vector<std::string> events = event_names(*analysis.record);
   for (const std::string& event : events) table.columns.push_back({event + "_per_call"});
+  table.columns.insert(table.columns.end(), {{"gc_share"}, {"processes_left_out"}});
   for (std::size_t benchmark = 0; benchmark < analysis.benchmarks.size(); ++benchmark) {
     for (const Row& row : analysis.benchmarks[benchmark]) {
       for (std::size_t at = 0; at < row.costs.size(); ++at) {
@@ -74,6 +75,9 @@ Table cell_table(const Analysis& analysis) {
               cell_fields(analysis, analysis.record->benchmarks[benchmark], row, at, *cost));
           for (const std::string& event : events)
             table.rows.back().push_back(Field::of(event_per_call(*cost->cell, event)));
+          table.rows.back().insert(
+              table.rows.back().end(),
+              {Field::of(cost->gc_share), Field::of(static_cast<double>(cost->left_out.size()))});
         }
       }
     }

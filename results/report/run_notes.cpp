@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "results/report/condition_notes.hpp"
 #include "results/report/fields.hpp"
 #include "results/stats/steadiness.hpp"
 #include "results/text/text.hpp"
@@ -17,12 +18,8 @@ namespace {
 
 constexpr std::size_t kPlacesNamed = 3;
 constexpr double kVisible = 0.03;
-
-void for_each_row(const Analysis& analysis, auto visit) {
-  for (std::size_t at = 0; at < analysis.benchmarks.size(); ++at) {
-    for (const Row& row : analysis.benchmarks[at]) visit(analysis.record->benchmarks[at], row);
-  }
-}
+// Twice is what a neighbour on the core does, and it can come and go between readings of the pace.
+constexpr double kRemarkable = 2.5;
 
 // One line for each thing that `say(cost)` says of an executable's cells, naming those cells.
 std::vector<std::string> about_cells(const Analysis& analysis, auto say) {
@@ -52,12 +49,28 @@ std::vector<std::string> about_cells(const Analysis& analysis, auto say) {
   return lines;
 }
 
+// What some of a cell's processes did otherwise than the rest, with no fault of the machine's.
+void add_minority_notes(std::vector<std::string>& notes, const Cost& cost) {
+  if (!cost.measured()) return;
+  const std::vector<Sample>& samples = cost.cell->samples;
+  if (const auto count = std::ranges::count(samples, true, &Sample::not_compiled); count > 0) {
+    notes.push_back(
+        fmt::format("{} of {} processes did not stay compiled; they count like the rest", count,
+                    samples.size()));
+  }
+  const double usual = median_of(cost.processes, &ProcessCost::ns);
+  std::vector<double> slow = values_of(cost.processes, &ProcessCost::ns);
+  std::erase_if(slow, [&](double ns) { return ns < kRemarkable * usual; });
+  if (slow.empty()) return;
+  notes.push_back(
+      fmt::format("{} of {} processes were about {:.0f} times slower than the rest; "
+                  "nothing shows that the machine was at fault, so they count",
+                  slow.size(), cost.processes.size(), median(slow) / usual));
+}
+
 std::vector<std::string> cell_notes(const Cost& cost) {
   std::vector<std::string> notes = cost.cell->notes;
-  if (!cost.processes.empty() && cost.processes.size() < cost.cell->samples.size()) {
-    notes.push_back(fmt::format("the few processes that were {}compiled are left out",
-                                cost.status == Status::not_compiled ? "" : "not "));
-  }
+  add_minority_notes(notes, cost);
   if (cost.status == Status::too_fast) {
     notes.emplace_back("too-fast: no slower than the empty loop can resolve, so a bound is shown");
   } else if (cost.status == Status::not_compiled) {
@@ -144,6 +157,16 @@ void add_sampling_notes(std::vector<std::string>& notes, const Analysis& analysi
   }
 }
 
+// The cells that the gate passes over, as too fast or unsupported.
+std::size_t gated_but_exempt(const Analysis& analysis) {
+  std::size_t count = 0;
+  for_each_row(analysis, [&](const Benchmark&, const Row& row) {
+    for (std::size_t at = 0; at < row.gates.size(); ++at)
+      count += analysis.pairings()[at].gated && row.gates[at] == Gate::exempt ? 1U : 0U;
+  });
+  return count;
+}
+
 }  // namespace
 
 std::vector<std::string> describe_builds(const Record& record) {
@@ -169,10 +192,12 @@ std::vector<std::string> gate_notes(const Analysis& analysis) {
   const Record& record = *analysis.record;
   if (!record.fail_if_slower) return {};
   const std::string limit = format_percent(*record.fail_if_slower);
-  if (analysis.gate <= Gate::clear) {
-    return {analysis.gate == Gate::clear
-                ? fmt::format("gate: passed: no cell is more than {} slower", limit)
-                : "gate: no cell could be compared"};
+  if (analysis.gate == Gate::exempt) return {"gate: no cell could be compared"};
+  if (analysis.gate == Gate::clear) {
+    const std::size_t unseen = gated_but_exempt(analysis);
+    return {fmt::format(
+        "gate: passed: no cell is more than {} slower{}", limit,
+        unseen == 0 ? "" : fmt::format("; {} could not be compared", counted(unseen, "cell")))};
   }
   std::vector<std::string> lines;
   for_each_row(analysis, [&](const Benchmark& benchmark, const Row& row) {
@@ -211,6 +236,7 @@ std::vector<std::string> run_notes(const Analysis& analysis) {
   for (const std::string& error : analysis.record->errors)
     notes.emplace_back(split(error, '\n').front());
   std::ranges::move(about_cells(analysis, cell_notes), std::back_inserter(notes));
+  std::ranges::move(condition_notes(analysis), std::back_inserter(notes));
   add_sampling_notes(notes, analysis);
   std::ranges::move(gate_notes(analysis), std::back_inserter(notes));
   return notes;

@@ -64,6 +64,24 @@ void add_objects(Table& table, const Record& record, const Section& section) {
   }
 }
 
+Field gc_field(const std::optional<Cost>& cost) {
+  return {cost && cost->gc_share ? fmt::format("{:.0f}%", 100 * *cost->gc_share) : "-"};
+}
+
+// It has no rows unless the collector takes a visible share of some cell.
+Table collector_table(const Record& record, const Section& section) {
+  Table table = section.table("the collector's share of the cost");
+  bool visible = false;
+  for (std::size_t at = 0; at < record.executables.size(); ++at) {
+    if (!any_cost(section, at, [](const Cost& cost) { return cost.gc_share.has_value(); }))
+      continue;
+    visible |= any_cost(section, at, [](const Cost& cost) { return cost.gc_share >= 0.005; });
+    add_column(table, section, {record.executables[at].name},
+               [&](const Row& row) { return gc_field(row.costs[at]); });
+  }
+  return visible ? table : Table{};
+}
+
 void add_comparison(Table& table, const Analysis& analysis, const Section& section,
                     std::size_t at) {
   add_column(table, section, {pairing_name(*analysis.record, analysis.pairings()[at])},
@@ -171,6 +189,7 @@ std::vector<Section> sections(const Analysis& analysis) {
 std::vector<Table> section_tables(const Analysis& analysis, const Section& section) {
   std::vector<Table> tables;
   add_speeds_and_ratios(tables, analysis, section);
+  tables.push_back(collector_table(*analysis.record, section));
   if (section.shape) tables.push_back(scaling_table(analysis, analysis.benchmarks[*section.shape]));
   std::ranges::move(event_tables(analysis, section), std::back_inserter(tables));
   tables.push_back(reason_table(analysis, section));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "results/stats/disturbance.hpp"
+
 namespace supercall {
 namespace {
 
@@ -42,6 +44,10 @@ std::optional<std::size_t> Analyser::primary_pairing(std::size_t executable) con
   return std::nullopt;
 }
 
+std::size_t Analyser::gate_processes(std::size_t executable) const {
+  return static_cast<std::size_t>(std::max(0, record_->executables[executable].gate_processes));
+}
+
 // The precision is asked of ratios. A cell answers for those that it is the subject of; a baseline
 // is as good as its best ratio; and a cell with no ratio answers for its own interval, unless that
 // is because the other side is too fast, which holds nothing up.
@@ -71,7 +77,18 @@ bool Analyser::is_precise(const Row& row, std::size_t executable, const Cost& co
 Row Analyser::row(std::span<const Cell* const> cells) const {
   Row row{.depth = cells.front()->depth};
   row.costs.resize(record_->executables.size());
-  for (const Cell* cell : cells) row.costs[places_.at(cell->executable)] = cost_of(*cell);
+  std::vector<CellProcesses> processes;
+  processes.reserve(cells.size());
+  for (const Cell* cell : cells) {
+    const auto for_gate =
+        record_->fail_if_slower ? gate_processes(places_.at(cell->executable)) : 0;
+    processes.push_back({process_costs(*cell), std::max(required_processes(*cell), for_gate)});
+  }
+  const std::set<RoundId> left_out = disturbed_rounds(processes);
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    row.costs[places_.at(cells[at]->executable)] =
+        cost_of(*cells[at], processes[at].costs, left_out);
+  }
 
   for (const Pairing& pairing : pairings_) {
     const std::optional<Cost>& subject = row.costs[pairing.subject];
@@ -81,7 +98,9 @@ Row Analyser::row(std::span<const Cell* const> cells) const {
     if (!subject || !baseline) continue;
     comparison = compare(*subject, *baseline);
     if (record_->fail_if_slower && pairing.gated) {
-      gate = judge(*subject, *baseline, comparison, *record_->fail_if_slower, gated_cells_);
+      gate = judge(*subject, *baseline, comparison,
+                   {*record_->fail_if_slower, gated_cells_,
+                    std::min(gate_processes(pairing.subject), gate_processes(pairing.baseline))});
     }
   }
   for (std::size_t executable = 0; executable < row.costs.size(); ++executable) {

@@ -47,6 +47,7 @@ class Analyser {
   [[nodiscard]] std::vector<Row> rows(const Benchmark& benchmark) const;
 
  private:
+  [[nodiscard]] std::size_t gate_processes(std::size_t executable) const;
   [[nodiscard]] bool is_precise(const Row& row, std::size_t executable, const Cost& cost) const;
 
   const Record* record_;
@@ -64,5 +65,12 @@ struct Analysis : Analyser {
   // What --fail-if-slower makes of the whole.
   Gate gate = Gate::exempt;
 };
+
+// Calls `visit(benchmark, row)`.
+void for_each_row(const Analysis& analysis, auto visit) {
+  for (std::size_t at = 0; at < analysis.benchmarks.size(); ++at) {
+    for (const Row& row : analysis.benchmarks[at]) visit(analysis.record->benchmarks[at], row);
+  }
+}
 
 }  // namespace supercall

@@ -7,26 +7,13 @@ namespace supercall {
 namespace {
 
 // The logarithms of the pairs' ratios.
-struct Pairs {
-  std::vector<double> all;
-  std::vector<double> undisturbed;
-
-  // Work on the core's other thread slows both sides, but not equally, so such a pair says little
-  // about the rest. If it is most of them, they are all that there is.
-  [[nodiscard]] const std::vector<double>& usable() const {
-    return 2 * undisturbed.size() > all.size() ? undisturbed : all;
-  }
-};
-
-Pairs pairs_of(const Cost& subject, const Cost& baseline) {
-  Pairs pairs;
+std::vector<double> pairs_of(const Cost& subject, const Cost& baseline) {
+  std::vector<double> pairs;
   auto partner = baseline.processes.begin();
   for (const ProcessCost& process : subject.processes) {
-    while (partner != baseline.processes.end() && partner->pair < process.pair) ++partner;
-    if (partner != baseline.processes.end() && partner->pair == process.pair) {
-      pairs.all.push_back(partner->logarithm() - process.logarithm());
-      if (!process.disturbed && !partner->disturbed) pairs.undisturbed.push_back(pairs.all.back());
-    }
+    while (partner != baseline.processes.end() && partner->round < process.round) ++partner;
+    if (partner != baseline.processes.end() && partner->round == process.round)
+      pairs.push_back(partner->logarithm() - process.logarithm());
   }
   return pairs;
 }
@@ -47,13 +34,13 @@ std::string_view name_of(Verdict verdict) {
 Comparison compare(const Cost& subject, const Cost& baseline) {
   Comparison comparison{
       .count = std::min(subject.processes.size(), baseline.processes.size()),
-      .required = std::min(subject.required_processes(), baseline.required_processes())};
+      .required = std::min(required_processes(*subject.cell), required_processes(*baseline.cell))};
   if (subject.measured() && baseline.measured()) {
-    const Pairs pairs = pairs_of(subject, baseline);
-    comparison.paired = !pairs.all.empty();
-    if (comparison.paired) comparison.count = pairs.all.size();
-    comparison.logarithm = comparison.paired ? robust_mean(pairs.usable())
-                                             : difference(baseline.logarithm, subject.logarithm);
+    const std::vector<double> pairs = pairs_of(subject, baseline);
+    comparison.paired = !pairs.empty();
+    if (comparison.paired) comparison.count = pairs.size();
+    comparison.logarithm =
+        comparison.paired ? plain_mean(pairs) : difference(baseline.logarithm, subject.logarithm);
     comparison.ratio = Estimate::of_logarithm(comparison.logarithm);
   } else if (subject.status == Status::too_fast && baseline.measured()) {
     if (baseline.ns.low && subject.ns.high)

@@ -11,39 +11,14 @@
 namespace supercall {
 namespace {
 
-// Stands in for a cost of 0 or less under a logarithm, in a process that is then left out.
-constexpr double kSmallestNs = 1e-3;
-// Above the gap between the two speeds that the branch predictor can give one loop, about 25%.
-constexpr double kDisturbedSlice = 1.4;
 // Two loops of equal work can differ this much by their alignment alone.
 constexpr double kLoopTolerance = 0.25;
-
-// An interrupt can only lengthen a slice, and it hits few of them.
-Location undisturbed(const std::vector<std::int64_t>& times) {
-  std::vector<double> kept(times.begin(), times.end());
-  const double longest = kDisturbedSlice * median(kept);
-  std::erase_if(kept, [&](double time) { return time > longest; });
-  return plain_mean(kept);
-}
-
-double per_call(const Sample& sample) {
-  return (undisturbed(sample.call_ns).centre - undisturbed(sample.empty_ns).centre) /
-         static_cast<double>(sample.calls);
-}
-
-double empty_turn_ns(const Cell& cell) {
-  std::vector<double> turns;
-  turns.reserve(cell.samples.size());
-  for (const Sample& sample : cell.samples) {
-    turns.push_back(undisturbed(sample.empty_ns).centre / static_cast<double>(sample.calls));
-  }
-  return median(std::move(turns));
-}
 
 // For a cell whose cost cannot be told from 0.
 void bound(Cost& cost, const Location& linear) {
   const double high = linear.centre + (linear.freedom > 0 ? margin95(linear) : 0);
-  if (high < -std::max(kResolutionNs, kLoopTolerance * empty_turn_ns(*cost.cell))) {
+  if (high < -std::max(kResolutionNs,
+                       kLoopTolerance * median_of(cost.processes, &ProcessCost::empty_ns))) {
     cost.status = Status::failed;
     cost.cause = fmt::format("the empty loop measured slower than the calling loop, by {} a turn",
                              format_nanoseconds(-linear.centre));
@@ -51,6 +26,21 @@ void bound(Cost& cost, const Location& linear) {
   }
   if (cost.status != Status::not_compiled) cost.status = Status::too_fast;
   cost.ns.high = std::max(kResolutionNs, high);
+}
+
+void add_allocation(Cost& cost) {
+  cost.objects_per_call = median_of(cost.processes, &ProcessCost::objects);
+  if (!cost.ns.value || !std::ranges::all_of(cost.processes, [](const ProcessCost& it) {
+        return it.gc_ns.has_value();
+      }))
+    return;
+  double collecting = 0;
+  double all = 0;
+  for (const ProcessCost& process : cost.processes) {
+    collecting += process.gc_ns.value_or(0);
+    all += process.ns;
+  }
+  cost.gc_share = std::min(1.0, collecting / all);
 }
 
 }  // namespace
@@ -75,57 +65,32 @@ bool Estimate::within(double precision) const {
   return value && high && *high <= *value * (1 + precision);
 }
 
-double ProcessCost::logarithm() const { return std::log(std::max(ns, kSmallestNs)); }
-
-double slice_variance(std::span<const Sample> samples) {
-  double squares = 0;
-  double freedom = 0;
-  for (const Sample& sample : samples) {
-    const Location slices = undisturbed(sample.call_ns);
-    if (slices.freedom == 0) continue;
-    const double error = slices.standard_error / slices.centre;
-    squares += error * error * (slices.freedom + 1) * slices.freedom;
-    freedom += slices.freedom;
-  }
-  return freedom > 0 ? squares / freedom : 0;
+std::size_t required_processes(const Cell& cell) {
+  return cell.expensive_start ? kMinExpensiveProcesses : kMinProcesses;
 }
 
-Cost cost_of(const Cell& cell) {
+Cost cost_of(const Cell& cell, const std::vector<ProcessCost>& processes,
+             const std::set<RoundId>& left_out) {
   if (!cell.unsupported.empty()) return {&cell, Status::unsupported, cell.unsupported};
   if (!cell.failure.empty()) return {&cell, Status::failed, cell.failure};
   if (cell.samples.empty()) return {&cell, Status::failed, "the run ended before it was measured"};
 
-  // Compiled and interpreted processes are never mixed: the majority stands for the cell.
+  // A few processes that the JIT did not compile are how that build behaves, and count.
   const bool not_compiled =
       2 * std::ranges::count(cell.samples, true, &Sample::not_compiled) > std::ssize(cell.samples);
   Cost cost{&cell, not_compiled ? Status::not_compiled : Status::imprecise};
-  std::vector<double> costs;
-  std::vector<double> logarithms;
-  std::vector<double> objects;
-  for (const Sample& sample : cell.samples) {
-    if (sample.not_compiled != not_compiled) continue;
-    costs.push_back(per_call(sample));
-    cost.processes.push_back({{sample.run, sample.round}, costs.back()});
-    logarithms.push_back(cost.processes.back().logarithm());
-    objects.push_back(static_cast<double>(sample.objects) / static_cast<double>(sample.calls) /
-                      static_cast<double>(sample.call_ns.size()));
-  }
-  std::ranges::sort(cost.processes, {}, &ProcessCost::pair);
-  cost.objects_per_call = median(std::move(objects));
+  for (const ProcessCost& process : processes)
+    (left_out.contains(process.round) ? cost.left_out : cost.processes).push_back(process);
 
-  const auto at_zero = std::ranges::count_if(costs, [](double ns) { return ns <= 0; });
-  const std::vector<double> kept = without_disturbed(std::move(logarithms));
-  const auto [lowest, highest] = std::ranges::minmax(kept);
-  for (ProcessCost& process : cost.processes)
-    process.disturbed = process.logarithm() < lowest || process.logarithm() > highest;
-  const Location logarithm = plain_mean(kept);
-  if (at_zero > std::ssize(costs) - std::ssize(kept) ||
-      std::exp(logarithm.centre) < kResolutionNs) {
+  const std::vector<double> costs = values_of(cost.processes, &ProcessCost::ns);
+  const Location logarithm = plain_mean(values_of(cost.processes, &ProcessCost::logarithm));
+  if (std::ranges::min(costs) <= 0 || std::exp(logarithm.centre) < kResolutionNs) {
     bound(cost, plain_mean(costs));
   } else {
     cost.logarithm = logarithm;
     cost.ns = Estimate::of_logarithm(logarithm);
   }
+  add_allocation(cost);
   return cost;
 }
 

@@ -1,16 +1,15 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <set>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "results/model/record.hpp"
 #include "results/stats/location.hpp"
+#include "results/stats/process_cost.hpp"
 
 namespace supercall {
 
@@ -34,15 +33,8 @@ struct Estimate {
   [[nodiscard]] bool within(double precision) const;
 };
 
-struct ProcessCost {
-  // The run and the round.
-  std::pair<int, int> pair;
-  double ns = 0;
-  // Left out of its cell's figure.
-  bool disturbed = false;
-
-  [[nodiscard]] double logarithm() const;
-};
+// The fewest processes that make the cell `ok`.
+std::size_t required_processes(const Cell& cell);
 
 // What one call costs in one cell.
 struct Cost {
@@ -53,26 +45,26 @@ struct Cost {
   Estimate ns;
   // Of the logarithms of the processes' costs; set where ns.value is.
   Location logarithm;
-  // The processes behind the figure, in the order of their pairs.
+  // The processes behind the figure, in the order of their rounds.
   std::vector<ProcessCost> processes;
+  // Those that are not, because the machine was at fault.
+  std::vector<ProcessCost> left_out;
   std::optional<double> objects_per_call;
+  // The collector's share of the cost, where Ruby tells it.
+  std::optional<double> gc_share;
 
   // Whether it has a figure that can enter a ratio.
   [[nodiscard]] bool measured() const {
     return status == Status::ok || status == Status::imprecise;
   }
-  [[nodiscard]] std::size_t required_processes() const {
-    return cell->expensive_start ? kMinExpensiveProcesses : kMinProcesses;
-  }
   [[nodiscard]] bool has_enough_processes() const {
-    return processes.size() >= required_processes();
+    return processes.size() >= required_processes(*cell);
   }
 };
 
-// How a process's slices scatter round their own mean, as a fraction of it, squared.
-double slice_variance(std::span<const Sample> samples);
-
-// A measured cell comes back `imprecise`: whether it is `ok` depends on its ratios too.
-Cost cost_of(const Cell& cell);
+// From its process_costs(), without those of the rounds `left_out`. A measured cell comes back
+// `imprecise`: whether it is `ok` depends on its ratios too.
+Cost cost_of(const Cell& cell, const std::vector<ProcessCost>& processes,
+             const std::set<RoundId>& left_out = {});
 
 }  // namespace supercall

@@ -9,8 +9,8 @@ constexpr double kRisk = 0.01;
 
 }  // namespace
 
-Gate judge(const Cost& subject, const Cost& baseline, const Comparison& comparison, double limit,
-           std::size_t cells) {
+Gate judge(const Cost& subject, const Cost& baseline, const Comparison& comparison,
+           const GateTerms& terms) {
   const auto either = [&](Status status) {
     return subject.status == status || baseline.status == status;
   };
@@ -20,19 +20,25 @@ Gate judge(const Cost& subject, const Cost& baseline, const Comparison& comparis
 
   // The shares first / (n * (n + 1)), for every n from the first look on, add up to 1.
   const auto n = static_cast<double>(comparison.count);
-  const double tail =
-      kRisk / static_cast<double>(cells) * static_cast<double>(comparison.required) / (n * (n + 1));
-  const double threshold = -std::log1p(limit);
+  const double tail = kRisk / static_cast<double>(terms.cells) *
+                      static_cast<double>(comparison.required) / (n * (n + 1));
+  const double threshold = -std::log1p(terms.limit);
+
+  const bool seen_enough = comparison.count >= terms.processes;
 
   if (either(Status::too_fast)) {
     // A call that was free and now has a cost is a regression, though it has no ratio.
-    if (!subject.measured() || !baseline.ns.high) return Gate::clear;
-    const double least_cost = subject.logarithm.centre - margin(subject.logarithm, tail);
-    return std::log(*baseline.ns.high) - least_cost < threshold ? Gate::slower : Gate::clear;
+    if (subject.measured() && baseline.ns.high) {
+      const double least_cost = subject.logarithm.centre - margin(subject.logarithm, tail);
+      if (std::log(*baseline.ns.high) - least_cost < threshold) return Gate::slower;
+    }
+    if (!seen_enough) return Gate::undecided;
+    return comparison.ratio.low > std::exp(threshold) ? Gate::clear : Gate::exempt;
   }
   const double half_width = margin(comparison.logarithm, tail);
   if (comparison.logarithm.centre + half_width < threshold) return Gate::slower;
-  return comparison.logarithm.centre - half_width > threshold ? Gate::clear : Gate::undecided;
+  return seen_enough && comparison.logarithm.centre - half_width > threshold ? Gate::clear
+                                                                             : Gate::undecided;
 }
 
 }  // namespace supercall

@@ -14,9 +14,9 @@ namespace {
 // for 96.5% pays for that: docs/performance.md has the coverage that results.
 constexpr double kReportedTail = 0.0175;
 
-constexpr double kDisturbed = 0.2;
+constexpr double kOutlier = 0.2;
 // Five standard deviations of a normal distribution, in median absolute deviations.
-constexpr double kDisturbedDeviations = 7.4;
+constexpr double kOutlierDeviations = 7.4;
 
 }  // namespace
 
@@ -32,12 +32,12 @@ Location plain_mean(const std::vector<double>& values) {
   return {mean, std::sqrt(variance / count), count - 1};
 }
 
-std::vector<double> without_disturbed(std::vector<double> logarithms) {
+std::vector<double> without_outliers(std::vector<double> logarithms) {
   const double middle = median(logarithms);
   const auto distance = [&](double value) { return std::abs(value - middle); };
   std::ranges::sort(logarithms, {}, distance);
   const double limit =
-      std::max(kDisturbed, kDisturbedDeviations * distance(logarithms[logarithms.size() / 2]));
+      std::max(kOutlier, kOutlierDeviations * distance(logarithms[logarithms.size() / 2]));
   const std::size_t least = logarithms.size() - (logarithms.size() / 5);
   while (logarithms.size() > least && distance(logarithms.back()) > limit) {
     logarithms.pop_back();
@@ -46,7 +46,7 @@ std::vector<double> without_disturbed(std::vector<double> logarithms) {
 }
 
 Location robust_mean(std::vector<double> logarithms) {
-  return plain_mean(without_disturbed(std::move(logarithms)));
+  return plain_mean(without_outliers(std::move(logarithms)));
 }
 
 Location difference(const Location& left, const Location& right) {

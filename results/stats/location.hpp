@@ -15,10 +15,10 @@ struct Location {
 
 double median(std::vector<double> values);
 
-// Of at least one logarithm. A value that is further from the median than both 20% and five robust
-// standard deviations was disturbed, and is left out; but no more than a fifth of them are, since
-// more than a few is how the thing behaves.
-std::vector<double> without_disturbed(std::vector<double> logarithms);
+// Of at least one logarithm, those that are typical: the others are further from the median than
+// both 20% and five robust standard deviations. At most a fifth are, since more than a few is how
+// the thing behaves.
+std::vector<double> without_outliers(std::vector<double> logarithms);
 
 // The mean of those, with its standard error.
 Location robust_mean(std::vector<double> logarithms);

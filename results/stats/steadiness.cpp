@@ -15,13 +15,14 @@ constexpr std::size_t kMinPerEnd = 4;
 
 std::optional<double> drift(const Analysis& analysis, std::size_t executable) {
   // How far each process lay from its cells' figures.
-  std::map<std::pair<int, int>, std::vector<double>> offsets;
+  std::map<RoundId, std::vector<double>> offsets;
   for (const std::vector<Row>& rows : analysis.benchmarks) {
     for (const Row& row : rows) {
       const std::optional<Cost>& cost = row.costs[executable];
       if (!cost || !cost->measured()) continue;
-      for (const ProcessCost& process : cost->processes) {
-        offsets[process.pair].push_back(process.logarithm() - cost->logarithm.centre);
+      for (const auto* processes : {&cost->processes, &cost->left_out}) {
+        for (const ProcessCost& process : *processes)
+          offsets[process.round].push_back(process.logarithm() - cost->logarithm.centre);
       }
     }
   }

@@ -1,4 +1,4 @@
-#include "drivers/runtime/worker.hpp"
+#include "drivers/worker/pipe_worker.hpp"
 
 #include <set>
 

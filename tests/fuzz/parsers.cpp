@@ -6,8 +6,8 @@
 
 #include "drivers/cli/values.hpp"
 #include "drivers/runtime/jit.hpp"
-#include "drivers/runtime/protocol.hpp"
 #include "drivers/runtime/spec.hpp"
+#include "drivers/worker/protocol.hpp"
 #include "results/compare/code_map.hpp"
 #include "results/compare/decision_logs.hpp"
 #include "results/compare/event_list.hpp"

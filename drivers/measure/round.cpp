@@ -1,0 +1,252 @@
+#include "drivers/measure/round.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+
+#include "drivers/calibrate/choices.hpp"
+#include "drivers/calibrate/replay.hpp"
+#include "drivers/measure/warm_up.hpp"
+#include "drivers/process/host.hpp"
+
+namespace supercall {
+namespace {
+
+// How one depth is timed: each executable's short slices, or the pieces of its span.
+struct Division {
+  int slices = 0;
+  int pieces = 0;
+
+  [[nodiscard]] int count_for(const Recipe& recipe) const {
+    return recipe.short_slices ? slices : pieces;
+  }
+};
+
+// One request to one executable's process in each round: the `nth` slice or piece of some depths.
+struct Step {
+  std::size_t executable = 0;
+  int nth = 0;
+  std::vector<std::size_t> rows;
+  double ns = 0;
+};
+
+// What is gathered from one process.
+struct Gathered {
+  int round = 0;
+  Clock::duration start{};
+  bool pinned = false;
+  std::int64_t heap_slots = 0;
+  // By row.
+  std::vector<std::vector<Timing>> timings;
+  std::vector<bool> compiled_before;
+};
+
+class RoundRunner {
+ public:
+  RoundRunner(const Rounds& rounds, const Group& group, Lineup& lineup, std::mt19937_64& random)
+      : rounds_(&rounds), group_(&group), random_(&random) {
+    for (int nth = 0; nth < rounds.count; ++nth) {
+      for (Process& process : processes_for(group, lineup, static_cast<std::size_t>(nth),
+                                            [&](std::size_t row, std::size_t executable) {
+                                              return rounds.wanted[row][executable];
+                                            })) {
+        processes_.push_back(std::move(process));
+        gathered_.push_back({.round = rounds.first + nth});
+        gathered_.back().timings.resize(group.depths.size());
+      }
+    }
+    each_round_ = processes_.size() / static_cast<std::size_t>(rounds.count);
+  }
+
+  std::vector<Outcome> run(const Budget& budget) {
+    warm_up(budget);
+    divide();
+    const std::size_t at_once = each_round_ * (alone() ? 1 : rounds_->cpus.size());
+    for (std::size_t first = 0; first < processes_.size(); first += at_once)
+      time(first, std::min(first + at_once, processes_.size()));
+    for (Process& process : processes_) prove(process);
+    Process::await(processes_);
+    finish(processes_, false);
+    return outcomes();
+  }
+
+ private:
+  [[nodiscard]] bool alone() const { return processes_.front().loops.front().recipe.alone; }
+  [[nodiscard]] const Recipe& recipe(std::size_t row, std::size_t executable) const {
+    return group_->cells[row][executable]->recipes.back();
+  }
+
+  void warm_up(const Budget& budget) {
+    Process::start(processes_);
+    double phase = 0;
+    for (std::size_t at = 0; at < processes_.size(); ++at) {
+      if (at % each_round_ == 0) phase = std::uniform_real_distribution()(*random_);
+      replay(processes_[at], phase, budget.warm_up);
+    }
+    Process::await(processes_);
+    for (std::size_t at = 0; at < processes_.size(); ++at) {
+      gathered_[at].start = processes_[at].worker->busy();
+      gathered_[at].compiled_before.resize(group_->depths.size());
+      for (const Loop& loop : processes_[at].loops)
+        gathered_[at].compiled_before[loop.row] = loop.compiled;
+    }
+  }
+
+  void divide() {
+    const auto is_open = [](const std::vector<bool>& row) {
+      return std::ranges::count(row, true) > 0;
+    };
+    const std::chrono::duration<double, std::nano> start =
+        std::ranges::max(gathered_, {}, &Gathered::start).start / rounds_->count /
+        std::ranges::count_if(rounds_->wanted, is_open);
+    divisions_.resize(group_->depths.size());
+    for (std::size_t row = 0; row < divisions_.size(); ++row) {
+      Division& division = divisions_[row];
+      for (std::size_t at = 0; at < rounds_->wanted[row].size(); ++at) {
+        if (!rounds_->wanted[row][at]) continue;
+        if (!recipe(row, at).short_slices) {
+          division.pieces = std::max(division.pieces, pieces_in_span(recipe(row, at)));
+        } else if (division.slices == 0) {
+          division.slices = slices_worth_taking(group_->cells[row], start.count());
+        }
+      }
+    }
+  }
+
+  // Each depth's first slice or piece, then each one's second, and so on. Depths and executables
+  // come in a random order, and an executable runs about a window's worth before the next does.
+  std::vector<Step> steps() {
+    std::vector<Step> all;
+    std::vector<std::size_t> rows(divisions_.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    for (int nth = 0;; ++nth) {
+      std::erase_if(rows, [&](std::size_t row) {
+        return nth >= std::max(divisions_[row].slices, divisions_[row].pieces);
+      });
+      if (rows.empty()) return all;
+      std::ranges::shuffle(rows, *random_);
+      std::vector<Step> next;
+      for (const std::size_t row : rows) {
+        next.resize(rounds_->wanted[row].size());
+        for (std::size_t at = 0; at < next.size(); ++at) add_to(next[at], row, at, nth);
+        if (row != rows.back() && std::ranges::max(next, {}, &Step::ns).ns < kWindowNs) continue;
+        std::erase_if(next, [](const Step& step) { return step.rows.empty(); });
+        std::ranges::shuffle(next, *random_);
+        std::ranges::move(next, std::back_inserter(all));
+        next.clear();
+      }
+    }
+  }
+
+  void add_to(Step& step, std::size_t row, std::size_t executable, int nth) const {
+    if (!rounds_->wanted[row][executable]) return;
+    const int count = divisions_[row].count_for(recipe(row, executable));
+    if (nth >= count) return;
+    step.executable = executable;
+    step.nth = nth;
+    step.rows.push_back(row);
+    step.ns += piece_of(0, recipe(row, executable), nth, count).ns;
+  }
+
+  // The processes from `first` to before `last` are whole rounds.
+  void time(std::size_t first, std::size_t last) {
+    std::deque<Pin> pins;
+    for (std::size_t at = first; at < last && !alone(); ++at) {
+      if (!processes_[at].alive()) continue;
+      const std::optional<int> pid = processes_[at].worker->pid();
+      gathered_[at].pinned =
+          pid && pins.emplace_back(*pid, rounds_->cpus[(at - first) / each_round_]).holds();
+    }
+    // The driver sleeps while a worker runs, and waking on the same CPU is quickest.
+    if (last - first == each_round_) pins.emplace_back(0, rounds_->cpus.front());
+    for (const Step& step : steps()) {
+      for (std::size_t at = first; at < last; ++at) {
+        if (processes_[at].executable == step.executable) take(step, at, 1);
+      }
+      Process::await(processes_);
+    }
+  }
+
+  void take(const Step& step, std::size_t at, int tries) {
+    Process& process = processes_[at];
+    std::vector<Order> orders;
+    // For each order; null for one that is not timed.
+    std::vector<const Loop*> owners;
+    bool repeatable = true;
+    for (const std::size_t row : step.rows) {
+      const Loop& loop = *std::ranges::find(process.loops, row, &Loop::row);
+      if (!loop.failure.empty()) continue;
+      const Piece piece =
+          piece_of(loop.depth, loop.recipe, step.nth, divisions_[row].count_for(loop.recipe));
+      owners.resize(orders.size() + piece.untimed);
+      orders.insert(orders.end(), piece.orders.begin(), piece.orders.end());
+      owners.resize(orders.size(), &loop);
+      repeatable &= loop.recipe.short_slices;
+    }
+    process.time(std::move(orders), process.loops.front().recipe.gc_off,
+                 [=, this, &process](const Timings& reply) {
+                   // Compiling is no part of a steady loop's cost. In a span, nothing is discarded.
+                   if (repeatable && process.has_just_compiled) {
+                     if (tries < kTriesWithoutCompiling) {
+                       take(step, at, tries + 1);
+                       return;
+                     }
+                     add_note(process.notes,
+                              "the JIT never stopped compiling, so that is part of the cost");
+                   }
+                   gathered_[at].heap_slots = reply.heap_slots;
+                   for (std::size_t nth = 0; nth < owners.size(); ++nth) {
+                     if (owners[nth] != nullptr)
+                       gathered_[at].timings[owners[nth]->row].push_back(reply.timings[nth]);
+                   }
+                 });
+  }
+
+  std::vector<Outcome> outcomes() {
+    std::vector<Outcome> all;
+    for (std::size_t at = 0; at < processes_.size(); ++at) {
+      const Process& process = processes_[at];
+      const Gathered& gathered = gathered_[at];
+      for (const Loop& loop : process.loops) {
+        Outcome& outcome = all.emplace_back(Outcome{&process.cell_of(loop),
+                                                    process.executable,
+                                                    {},
+                                                    process.failure_of(loop),
+                                                    process.notes,
+                                                    gathered.start,
+                                                    gathered.pinned});
+        if (!process.alive() || !outcome.failure.empty()) continue;
+        Sample sample = sample_of(loop.recipe, gathered.timings[loop.row]);
+        sample.round = gathered.round;
+        sample.not_compiled =
+            process.has_jit() && !(gathered.compiled_before[loop.row] && loop.compiled);
+        if (!loop.recipe.object_sizes.empty()) sample.heap_slots = gathered.heap_slots;
+        if (std::ranges::min(sample.call_ns) > 0) {
+          outcome.sample = std::move(sample);
+        } else {
+          outcome.failure = "measured its calls as 0 ns";
+        }
+      }
+    }
+    return all;
+  }
+
+  const Rounds* rounds_;
+  const Group* group_;
+  std::mt19937_64* random_;
+  // Round by round.
+  std::vector<Process> processes_;
+  std::vector<Gathered> gathered_;
+  std::size_t each_round_ = 0;
+  // By row.
+  std::vector<Division> divisions_;
+};
+
+}  // namespace
+
+std::vector<Outcome> run_rounds(const Rounds& rounds, const Group& group, Lineup& lineup,
+                                const Budget& budget, std::mt19937_64& random) {
+  return RoundRunner(rounds, group, lineup, random).run(budget);
+}
+
+}  // namespace supercall

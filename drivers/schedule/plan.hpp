@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "drivers/runtime/lineup.hpp"
+#include "generators/workload.hpp"
+#include "results/model/record.hpp"
+
+namespace supercall {
+
+// What to measure.
+struct Plan {
+  std::vector<Workload> workloads;
+  // Ascending.
+  std::vector<int> depths;
+  bool gc_off = false;
+  std::uint64_t seed = 0;
+  // Empty for a limit that grows with the work.
+  std::optional<Clock::duration> max_time;
+};
+
+// The depths of one workload that share processes.
+struct Group {
+  const Workload* workload = nullptr;
+  Benchmark* benchmark = nullptr;
+  // Ascending.
+  std::vector<int> depths;
+  // By depth, then by executable.
+  std::vector<std::vector<Cell*>> cells;
+};
+
+// Gives the record its executables and its empty cells, and groups those. The groups point into the
+// plan and the record.
+std::vector<Group> lay_out(const Plan& plan, const Lineup& lineup, Record& record);
+
+// Whether nothing is known against measuring it.
+inline bool is_runnable(const Cell& cell) {
+  return cell.failure.empty() && cell.unsupported.empty();
+}
+
+}  // namespace supercall
