@@ -54,12 +54,15 @@ Document busy_coverage() {
 constexpr std::string_view kSlower = R"(
 module Supercall
   singleton_class.prepend(Module.new do
-    def time(collect, orders)
+    def time(collect, orders, *)
+      asked = orders.dup
       at = -5
       while (at += 5) < orders.size
         orders[at + 4] = (orders[at + 4] * 1.06).round if orders[at] == 25
       end
-      super
+      results = super
+      results[(at -= 5) * 2 + 1] = asked[at + 4] while at > 0
+      results
     end
   end)
 end)";

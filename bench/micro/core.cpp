@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "drivers/cli/values.hpp"
-#include "drivers/worker/pipe_worker.hpp"
+#include "drivers/runtime/launch.hpp"
 #include "generators/workload.hpp"
 #include "results/model/merge.hpp"
 #include "results/model/record_file.hpp"
@@ -30,11 +30,11 @@ void protocol_round_trip(benchmark::State& state) {
     state.SkipWithError("run scripts/test first");
     return;
   }
-  Worker worker({{ruby, "--disable-gems"}}, {});
+  PipeWorker worker(Launch{{ruby, "--disable-gems"}}.connection(), {});
   const std::vector<int> depths{1};
   worker.load(worker_program(Workload::of(catalogue().front()), depths));
-  const std::vector<Order> orders{{.depth = 1}};
-  for ([[maybe_unused]] const auto turn : state) benchmark::DoNotOptimize(worker.time(orders));
+  const std::vector<Order> orders{{.depth = 1, .repeats = 2}};
+  for ([[maybe_unused]] const auto turn : state) benchmark::DoNotOptimize(worker.ask(Time{orders}));
 }
 BENCHMARK(protocol_round_trip)->UseRealTime();
 

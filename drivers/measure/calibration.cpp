@@ -36,11 +36,31 @@ void glance(Process& process) {
   }
 }
 
+// In a plain run, a script's rarer paths have been through the interpreter before its loop is
+// compiled. YJIT can leave a method ten times slower for good if it is the first to call it. The
+// calls grow in few steps, since each one brings the compiling nearer.
+void run_cold(Process& process, Loop& loop, double spent_ns) {
+  const double left = (kShortestSpanNs - spent_ns) / loop.recipe.call_ns;
+  if (!loop.failure.empty() || spent_ns >= kShortestSpanNs / 2 || left < 1) return;
+  const Order order{.depth = loop.depth, .calls = std::min(16 * loop.calls, whole(left))};
+  process.time({order}, false, [&process, &loop, spent_ns](const Timings& reply) {
+    const Timing& timing = reply.timings.front();
+    if (!timing.fault.empty()) return;
+    const auto ns = static_cast<double>(timing.net_ns());
+    loop.recipe.cold_calls = loop.calls;
+    loop.recipe.call_ns = std::max(1.0, ns / static_cast<double>(timing.calls));
+    run_cold(process, loop, spent_ns + ns);
+  });
+}
+
 void warm(std::vector<Process>& processes, const Budget& budget) {
   Process::start(processes);
   in_each(processes, [](Process& process) {
     make_room(process);
     glance(process);
+  });
+  in_each(processes, [](Process& process) {
+    if (!process.group->workload->known_steady()) run_cold(process, process.loops.front(), 0);
   });
   in_each(processes, [&](Process& process) { warm_until_compiled(process, budget.warm_up); });
   for (Process& process : processes) {

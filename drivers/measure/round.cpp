@@ -178,6 +178,9 @@ class RoundRunner {
       if (!loop.failure.empty()) continue;
       const Piece piece =
           piece_of(loop.depth, loop.recipe, step.nth, divisions_[row].count_for(loop.recipe));
+      // An order of nothing gives the pace before the first slice.
+      if (orders.empty() && piece.untimed == 0)
+        orders.push_back({.depth = loop.depth, .repeats = 2});
       owners.resize(orders.size() + piece.untimed);
       orders.insert(orders.end(), piece.orders.begin(), piece.orders.end());
       owners.resize(orders.size(), &loop);
@@ -196,8 +199,13 @@ class RoundRunner {
                    }
                    gathered_[at].heap_slots = reply.heap_slots;
                    for (std::size_t nth = 0; nth < owners.size(); ++nth) {
-                     if (owners[nth] != nullptr)
-                       gathered_[at].timings[owners[nth]->row].push_back(reply.timings[nth]);
+                     if (owners[nth] == nullptr) continue;
+                     Timing& timing =
+                         gathered_[at].timings[owners[nth]->row].emplace_back(reply.timings[nth]);
+                     // A short slice had the machine's full speed only if that was so at both of
+                     // its ends.
+                     if (owners[nth]->recipe.short_slices)
+                       timing.pace_ns = std::max(timing.pace_ns, reply.timings[nth - 1].pace_ns);
                    }
                  });
   }

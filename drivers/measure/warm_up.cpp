@@ -27,6 +27,8 @@ void skip(Process& process, const Loop& loop, std::int64_t until) {
 void warm_by_recipe(Process& process) {
   std::vector<Order> orders;
   for (Loop* loop : process.live_loops()) {
+    if (loop->calls < loop->recipe.cold_calls)
+      orders.push_back({.depth = loop->depth, .calls = loop->recipe.cold_calls});
     orders.push_back(warm_order(loop->depth, loop->recipe, loop->recipe.warm_repeats));
     loop->warmed += loop->recipe.warm_repeats;
   }

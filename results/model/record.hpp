@@ -66,7 +66,9 @@ struct Witness {
 struct Recipe {
   // As in Sample.
   int run = 0;
-  // The loop is first entered this often, with this many calls, so that a JIT compiles it.
+  // The loop first makes this many calls in the interpreter. It is then entered so often, with so
+  // many calls, that a JIT compiles it.
+  std::int64_t cold_calls = 0;
   std::int64_t warm_repeats = 0;
   std::int64_t warm_calls = 1;
   // The calls that a process makes before the first that can be timed, and how long they take.

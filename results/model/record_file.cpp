@@ -23,9 +23,9 @@ BOOST_DESCRIBE_STRUCT(Executable, (),
                        gated, gate_processes, pinned))
 BOOST_DESCRIBE_STRUCT(Witness, (), (calls, call_ns, pace_ns))
 BOOST_DESCRIBE_STRUCT(Recipe, (),
-                      (run, warm_repeats, warm_calls, skip, skip_ns, window, windows, short_slices,
-                       lead, call_ns, object_sizes, heap_bytes, gc_off, alone, never_compiles,
-                       witness))
+                      (run, cold_calls, warm_repeats, warm_calls, skip, skip_ns, window, windows,
+                       short_slices, lead, call_ns, object_sizes, heap_bytes, gc_off, alone,
+                       never_compiles, witness))
 BOOST_DESCRIBE_STRUCT(Sample, (),
                       (run, round, calls, empty_ns, call_ns, pace_ns, objects, collections, gc_ns,
                        heap_slots, not_compiled))

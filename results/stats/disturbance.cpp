@@ -1,6 +1,7 @@
 #include "results/stats/disturbance.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace supercall {
@@ -8,7 +9,7 @@ namespace {
 
 // A speed stands for the run only if the machine had it in at least one round of this many.
 // Otherwise a short quiet spell would make all later rounds useless.
-constexpr std::size_t kRoundsPerKept = 3;
+constexpr std::size_t kRoundsPerKept = 8;
 
 // One round's paces, by cell, each over the best that its cell had; 0 where it had no process.
 struct Slowness {
@@ -85,34 +86,57 @@ std::set<RoundId> at_another_pace(std::span<const CellProcesses> cells) {
   return others;
 }
 
-// Of the rounds that still count. This sees what the pace cannot, such as a rival for the memory.
-std::set<RoundId> slow_on_every_executable(std::span<const CellProcesses> cells,
-                                           const std::set<RoundId>& left_out) {
-  std::map<RoundId, std::size_t> slow;
+// Of the rounds that still count, those with an unusually slow process that the machine explains.
+// Its speed can change between two readings of the pace, and the pace does not see everything, such
+// as a rival for the memory.
+std::set<RoundId> slowed_by_the_machine(std::span<const CellProcesses> cells,
+                                        const std::set<RoundId>& left_out) {
+  // Both figures are logarithms, over the cell's usual.
+  struct Suspicion {
+    std::size_t slow_cells = 0;
+    double most_slowed = 0;
+    double worst_pace = 0;
+  };
+  std::map<RoundId, Suspicion> rounds;
   std::size_t measured = 0;
   for (const CellProcesses& cell : cells) {
     std::vector<ProcessCost> kept = cell.costs;
     std::erase_if(kept, [&](const ProcessCost& it) { return left_out.contains(it.round); });
     if (kept.empty()) continue;
     ++measured;
-    const double slowest =
-        std::ranges::max(without_outliers(values_of(kept, &ProcessCost::logarithm)));
+    const std::vector<double> typical = without_outliers(values_of(kept, &ProcessCost::logarithm));
+    const double slowest = std::ranges::max(typical);
+    const double usual = median(typical);
+    const double pace = median_of(kept, &ProcessCost::pace_ns);
     for (const ProcessCost& process : kept) {
-      if (process.logarithm() > slowest) ++slow[process.round];
+      Suspicion& round = rounds[process.round];
+      if (pace > 0)
+        round.worst_pace = std::max(round.worst_pace, std::log(process.worst_pace_ns / pace));
+      if (process.logarithm() <= slowest) continue;
+      ++round.slow_cells;
+      round.most_slowed = std::max(round.most_slowed, process.logarithm() - usual);
     }
   }
-  std::set<RoundId> rounds;
-  for (const auto& [round, count] : slow) {
-    if (count == measured && measured > 1) rounds.insert(round);
+  std::set<RoundId> slowed;
+  for (const auto& [id, round] : rounds) {
+    if (round.slow_cells == 0) continue;
+    if (round.most_slowed <= round.worst_pace || (round.slow_cells == measured && measured > 1))
+      slowed.insert(id);
   }
-  return rounds;
+  // A cell with few processes could lose them all to the others' rounds.
+  const auto loses_all = [&](const CellProcesses& cell) {
+    return !cell.costs.empty() && std::ranges::all_of(cell.costs, [&](const ProcessCost& it) {
+      return slowed.contains(it.round) || left_out.contains(it.round);
+    });
+  };
+  return std::ranges::any_of(cells, loses_all) ? std::set<RoundId>{} : slowed;
 }
 
 }  // namespace
 
 std::set<RoundId> disturbed_rounds(std::span<const CellProcesses> cells) {
   std::set<RoundId> rounds = at_another_pace(cells);
-  rounds.merge(slow_on_every_executable(cells, rounds));
+  rounds.merge(slowed_by_the_machine(cells, rounds));
   return rounds;
 }
 

@@ -17,7 +17,8 @@ struct CellProcesses {
 
 // The rounds that a row leaves out, for all of its cells alike. A slow process is never a reason by
 // itself; there must be evidence against the machine:
-// - its pace differed from that of the rounds which count, or
+// - its pace differed from that of the rounds which count,
+// - a process was unusually slow, and the pace fell by as much at some time in the round, or
 // - every executable was unusually slow in that round.
 // Each cell that has processes keeps some.
 std::set<RoundId> disturbed_rounds(std::span<const CellProcesses> cells);

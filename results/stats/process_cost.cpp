@@ -44,8 +44,10 @@ ProcessCost cost_in(const Sample& sample) {
   cost.ns = (calling.centre / calls) - cost.empty_ns;
   cost.slices_left_out = cost.slices - 1 - static_cast<std::size_t>(calling.freedom);
   if (sample.gc_ns) cost.gc_ns = static_cast<double>(*sample.gc_ns) / all_calls;
-  if (!sample.pace_ns.empty())
+  if (!sample.pace_ns.empty()) {
     cost.pace_ns = plain_mean(at_best_pace(sample, sample.pace_ns)).centre;
+    cost.worst_pace_ns = static_cast<double>(std::ranges::max(sample.pace_ns));
+  }
   return cost;
 }
 

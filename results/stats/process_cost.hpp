@@ -28,8 +28,9 @@ struct ProcessCost {
   double empty_ns = 0;
   double objects = 0;
   std::optional<double> gc_ns;
-  // The machine's, during the slices that count; 0 if it was not recorded.
+  // The machine's, during the slices that count and at its slowest; 0 if it was not recorded.
   double pace_ns = 0;
+  double worst_pace_ns = 0;
   std::size_t slices = 0;
   std::size_t slices_left_out = 0;
 

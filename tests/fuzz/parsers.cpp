@@ -1,4 +1,3 @@
-#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
@@ -33,12 +32,14 @@ void attempt(auto parse) {
 }
 
 void protocol(std::string_view text) {
-  const std::array orders{Order{.repeats = 2}, Order{}};
   attempt([&] { unframe(frame_of(text).value_or(text), 1); });
   attempt([&] { parse_hello(text); });
-  attempt([&] { parse_times(text, orders); });
-  attempt([&] { parse_value(text); });
-  attempt([&] { parse_orders(text); });
+  for (const Request& request :
+       {Request(Time{{Order{.repeats = 2}, Order{}}}), Request(Watch{}), Request(Check{{{5, 6}}}),
+        Request(MakeRoom{}), Request(CountJit{}), Request(Describe{}), Request(RunTest{})}) {
+    attempt([&] { decode(request, text); });
+  }
+  attempt([&] { answer_to(text, {}, [](const Order&) { return Timing{}; }); });
 }
 
 void perf_output(std::string_view text) {
