@@ -176,6 +176,37 @@ Document cruby() {
   return survey.document();
 }
 
+// The worker's one heuristic, age_malloc, stays only while this shows that it helps.
+Document large_blocks() {
+  const testing::Scratch scratch;
+  const Job job{.name = "1 MB", .script = "'x' * 1_000_000"};
+  const std::string undo = scratch.write(
+      "undo.rb",
+      "module Supercall; singleton_class.prepend(Module.new { def age_malloc; end }); end");
+  const Record record =
+      record_of({"--max-time", "15s", "--file", scratch.write("job.yml", yaml_of(job)), "-e",
+                 fmt::format("with::{0};without::{0} -r{1}", ruby(), undo)});
+  const Analysis analysis(record);
+  Document document;
+  for (const std::optional<Cost>& cost : analysis.benchmarks.front().front().costs) {
+    if (!cost || !cost->measured()) continue;
+    PlainLoop loop = plain_loop(job, cost->cell->recipes.back());
+    loop.seconds = 3;
+    std::vector<double> ratios;
+    for (int pass = 0; pass < 3; ++pass) {
+      if (const std::optional<double> ratio = long_run(loop, kNoJit).ratio_of(*cost))
+        ratios.push_back(*ratio);
+    }
+    Errors errors(0.03, 0.15);
+    errors.add(job.name, ratios);
+    document.tables.push_back(errors.table(cost->cell->executable + " age_malloc"));
+  }
+  return document;
+}
+
+const Experiment kLargeBlocks("large-blocks",
+                              "a job that takes large blocks, with and without age_malloc",
+                              large_blocks);
 const Experiment kStateful("stateful", "seeded jobs that keep state, against long plain loops",
                            stateful);
 const Experiment kPlanted("planted", "the gate on the same jobs, made a fifth slower", planted);

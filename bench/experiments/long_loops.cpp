@@ -31,8 +31,8 @@ std::optional<double> LongRun::ratio_of(const Cost& cost) const {
       like = {like.calls + it.calls, like.ns + it.ns};
     }
   }
-  // Leaving out more could lose a script's rare slow calls, or keep nothing else.
-  if (empty_ns.empty() || like.ns < 0.8 * all_ns) return std::nullopt;
+  // Fewer could miss a script's rare slow calls, or hold nothing else.
+  if (empty_ns.empty() || like.ns < all_ns / 4) return std::nullopt;
   // Where the loop leaves compiled code, so does the empty turn that belongs to it.
   const double empty = cost.cell->recipes.back().lead > 0
                            ? median_of(cost.processes, &ProcessCost::empty_ns)

@@ -48,6 +48,10 @@ constexpr std::int64_t kMostKeptBytes = std::int64_t{1} << 30;
 // Two stretches of a loop cost the same if they are this close. The same code moves by nearly as
 // much on a busy machine, or when the branch predictor settles anew.
 constexpr double kSameCost = 0.1;
+// Where they scatter more, they are the same within this many standard deviations.
+constexpr double kDeviations = 2.5;
+// How a loop follows the machine's pace is known only to about this share of the pace's change.
+constexpr double kPaceError = 0.25;
 // A smaller change is seen if it goes on: this much from each quarter of a witness to the next.
 constexpr double kDriftPerQuarter = 0.02;
 // How much the processes of one executable differ, whatever is timed in them.

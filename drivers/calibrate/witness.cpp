@@ -46,6 +46,12 @@ class Spans {
 
   [[nodiscard]] Span shortest() const { return of(fewest_steps(kShortestSpanNs)); }
 
+  // How far stretches of about this many calls stray from the long mean, the machine's part
+  // included.
+  [[nodiscard]] double scatter(double calls) const {
+    return of(std::min(most_steps(), static_cast<std::size_t>(whole(calls / step_)))).scatter;
+  }
+
   // The span that gives a precise figure soonest. A longer one costs time in each process, and a
   // more scattered one costs more processes. Periodic work makes a whole number of periods the
   // best.
@@ -72,8 +78,8 @@ class Spans {
   }
 
   [[nodiscard]] Span of(std::size_t steps) const {
-    const std::size_t whole = steps_ - (steps_ % steps);
-    const double mean = totals_[whole] / static_cast<double>(whole);
+    const std::size_t covered = steps_ - (steps_ % steps);
+    const double mean = totals_[covered] / static_cast<double>(covered);
     const std::size_t count = std::min(steps_, totals_.size() - steps);
     double squares = 0;
     for (std::size_t at = 0; at < count; ++at) {
@@ -82,7 +88,7 @@ class Spans {
       squares += error * error;
     }
     return {static_cast<double>(steps) * step_, mean,
-            std::sqrt(squares / static_cast<double>(count)), static_cast<double>(whole) * step_};
+            std::sqrt(squares / static_cast<double>(count)), static_cast<double>(covered) * step_};
   }
 
   std::size_t steps_ = 1;
@@ -99,21 +105,27 @@ double skip_after(double settled, double call_ns) {
 // The first position from which the loop costs what it does in the long run: just afterwards, where
 // the processes will be timed, and on the whole. Looking for the last disturbance instead would
 // mostly find the machine's.
-double settling_point(const Series& series, const Span& span, double call_ns, double tolerance) {
+double settling_point(const Series& series, const Spans& spans, const Span& span,
+                      double least_change) {
   const double end = series.calls();
+  const double half = end - span.whole;
+  const double shortest = span.calls * std::ceil(span.whole / 16 / span.calls);
+  const double tolerance = std::max(least_change, kDeviations * spans.scatter(shortest));
+  const double pace = series.pace(half, end);
   // Over whole spans, as many as fit.
   const auto matches = [&](double from, double calls) {
-    const double spans =
+    const double count =
         std::min(std::ceil(calls / span.calls), std::floor((end - from) / span.calls));
-    return spans < 1 ||
-           within(series.cost(from, from + (spans * span.calls)), span.cost, tolerance);
+    if (count < 1) return true;
+    const double to = from + (count * span.calls);
+    return within(series.cost(from, to), span.cost,
+                  tolerance + (kPaceError * std::abs(std::log(series.pace(from, to) / pace))));
   };
-  const double half = end - span.whole;
   double at = 0;
   while (at < half) {
-    const double stretch = std::max({at, span.whole / 16, span.calls});
+    const double stretch = std::max(at, shortest);
     if (matches(at, stretch) && matches(at + stretch, stretch) && matches(at, half - at) &&
-        matches(skip_after(at, call_ns), 2 * span.calls)) {
+        matches(skip_after(at, spans.call_ns()), 2 * span.calls)) {
       return at;
     }
     at = std::ceil(at * 1.1) + 1;
@@ -144,12 +156,12 @@ Testimony examine(const Series& series, double start_ns, std::size_t attempt) {
   const Spans spans(series);
   const double least_ns = std::max(kShortestSpanNs, share * whole_ns / 2);
   const Span span = spans.best(start_ns, least_ns);
-  const double settled = settling_point(series, span, spans.call_ns(), kSameCost);
+  const double settled = settling_point(series, spans, span, kSameCost);
   const double skip = std::max(skip_after(settled, spans.call_ns()), series.position_at(share));
 
   // Far beyond what the machine does unseen.
   constexpr double kLarge = 5 * kSameCost;
-  const double large_changes = settling_point(series, span, spans.call_ns(), kLarge);
+  const double large_changes = settling_point(series, spans, span, kLarge);
   const double slow_calls = spans.shortest().scatter > kLarge ? span.calls : 0;
   return {.skip = skip,
           // Where the skip is long, a longer span costs little.
@@ -203,7 +215,8 @@ bool agrees(const Witness& witness, const Cost& cost) {
   // The witness is one process, and can lie as far out as the others do.
   const double deviation = mean.standard_error * std::sqrt(static_cast<double>(logarithms.size()));
   return std::abs(unexplained) <=
-         std::max(std::log1p(kSameCost + (kResolutionNs / witness.call_ns)), 3 * deviation);
+         std::max(std::log1p(kSameCost + (kResolutionNs / witness.call_ns)),
+                  kDeviations * deviation);
 }
 
 }  // namespace supercall

@@ -103,7 +103,7 @@ void size_steady_loops(std::vector<Process>& processes) {
   in_each(processes, try_slices);
   // First to see what they allocate, and then how often that is collected on the stated heap.
   in_each(processes, [](Process& process) { watch_allocation(process, kShortestSpanNs); });
-  in_each(processes, make_room);
+  in_each(processes, [](Process& process) { make_room(process, 0); });
   in_each(processes, [](Process& process) { watch_allocation(process, 2 * kPieceNs); });
 }
 

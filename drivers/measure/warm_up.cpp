@@ -75,23 +75,24 @@ void warm_until_compiled(Process& process, Clock::duration allowance) {
   if (warming) prove(process, [&process, allowance] { warm_until_compiled(process, allowance); });
 }
 
-void make_room(Process& process) {
+void make_room(Process& process, std::optional<double> phase) {
   std::set<int> sizes;
   for (const Loop& loop : process.loops)
     sizes.insert(loop.recipe.object_sizes.begin(), loop.recipe.object_sizes.end());
   if (sizes.empty()) return;
-  process.post(MakeRoom{{sizes.begin(), sizes.end()}}, 0, nullptr, [&process](std::int64_t bytes) {
-    for (Loop& loop : process.loops)
-      loop.recipe.heap_bytes = loop.recipe.object_sizes.empty() ? 0 : bytes;
-  });
+  process.post(MakeRoom{{sizes.begin(), sizes.end()}, phase}, 0, nullptr,
+               [&process](std::int64_t bytes) {
+                 for (Loop& loop : process.loops)
+                   loop.recipe.heap_bytes = loop.recipe.object_sizes.empty() ? 0 : bytes;
+               });
 }
 
 void replay(Process& process, double phase, Clock::duration allowance, bool can_prove) {
-  make_room(process);
+  make_room(process, process.group->workload->known_steady() ? std::optional(phase) : std::nullopt);
   warm_by_recipe(process);
   for (const Loop* loop : process.live_loops()) {
     const Recipe& recipe = loop->recipe;
-    if (recipe.short_slices) continue;
+    if (!recipe.witness) continue;
     skip(process, *loop,
          std::max(recipe.skip, loop->calls) +
              static_cast<std::int64_t>(phase * static_cast<double>(recipe.span())));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,10 +19,11 @@ void prove(Process& process, std::function<void()> then = {});
 void warm_until_compiled(Process& process, Clock::duration allowance);
 
 // Gives the heap room for the sizes of object in the loops' recipes, and notes there how much.
-void make_room(Process& process);
+void make_room(Process& process, std::optional<double> phase = {});
 
-// Follows each loop's recipe up to where its timing begins: `phase`, from 0 to 1, of a span after
-// its skip. Where a flag spoils the proof, the loops are warmed as if it had failed once.
+// Follows each loop's recipe up to where its timing begins. `phase`, from 0 to 1, is how far that
+// is into a span after the skip, or for a steady loop into a cycle of the collector. Where a flag
+// spoils the proof, the loops are warmed as if it had failed once.
 void replay(Process& process, double phase, Clock::duration allowance, bool can_prove = true);
 
 // Checks that the JIT is still the one asked for and, `with_chains`, that the chains are as

@@ -100,6 +100,8 @@ struct Watch {
 struct MakeRoom {
   using Reply = std::int64_t;
   std::vector<int> object_sizes;
+  // If set, from 0 to 1: the heap is left that far into a cycle of the collector.
+  std::optional<double> phase;
 };
 
 // Collects, and keeps the collector off; or lets it run again.

@@ -26,7 +26,8 @@ Number number_in(std::string_view text) {
 }  // namespace
 
 std::string ruby_for(const MakeRoom& request) {
-  return fmt::format("Heap.make_room([{}])", fmt::join(request.object_sizes, ", "));
+  return fmt::format("Heap.make_room([{}], {})", fmt::join(request.object_sizes, ", "),
+                     request.phase ? fmt::format("{:f}", *request.phase) : "nil");
 }
 
 std::string ruby_for(const HoldCollector& request) {

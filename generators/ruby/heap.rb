@@ -18,7 +18,8 @@ module Heap
     heaps.map { |heap| heap.values_at(:slot_size, :total_allocated_objects) }.to_h
   end
 
-  def self.make_room(sizes)
+  # With a phase, from 0 to 1, it leaves the heap that far into a cycle of the collector.
+  def self.make_room(sizes, phase = nil)
     return 0 if sizes.empty? || ENV.keys.grep(/\ARUBY_GC_/).any? # the user has chosen a heap
 
     GC.start
@@ -26,6 +27,7 @@ module Heap
     @kept = sizes.map { |size| fill_pages(size, ROOM / size) }
     GC.enable
     2.times { GC.start } # so that all that lives is old
+    sizes.each { |size| fill_pages(size, (ROOM / size * (1 + phase)).to_i) } if phase
     ROOM
   end
 

@@ -12,14 +12,6 @@ module Supercall
   FOLDER = Dir.pwd
   COMMAND = File.exist?('/proc/self/cmdline') ? File.binread('/proc/self/cmdline').split("\0") : []
   JITS = RubyVM.constants.grep(/\A[A-Z]JIT\z/)
-  # After another Ruby's turn on the CPU, the branch predictor has seen only the chain's own kind of
-  # super, as in no real program, and a short chain can run a fifth faster. So each order follows one
-  # of another kind.
-  OTHER_SUPER = Class.new(Class.new { attr_reader :value }) do
-    def value
-      super || self
-    end
-  end.new
   # Summing these bytes is a fixed piece of C, whose time tells how fast the machine is just now.
   PACE = ('.' * 4096).freeze
   WALL = Process::CLOCK_MONOTONIC
@@ -120,7 +112,6 @@ module Supercall
         turns = orders.shift
         calls = orders.shift
         waits ||= status("\nvoluntary_ctxt_switches:") if whole
-        OTHER_SUPER.value
         begin
           GC.start(full_mark: false) unless collect || objects.zero?
           GC.disable unless collect

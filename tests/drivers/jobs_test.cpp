@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "results/model/record_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
@@ -69,6 +71,14 @@ TEST_CASE("a slow job is measured and its temporary files go") {
   CHECK(scratch.list() == std::vector<std::string>{"slow.yml"});
 }
 
+// The record of a run of one job, with the fewest processes.
+Record record_of(const std::string& yaml, Arguments arguments) {
+  const Scratch scratch;
+  arguments.insert(arguments.begin(), {"run", "--precision", "50%", "--format", "json", "--file",
+                                       scratch.write("job.yml", yaml)});
+  return parse_record(cli(arguments).out, "stdout");
+}
+
 TEST_CASE("a job's occasional slow calls are part of its cost") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
@@ -79,37 +89,89 @@ TEST_CASE("a job's occasional slow calls are part of its cost") {
   CHECK(number(result.cell("a", "flush"), "ns_per_call") > 100);
 }
 
-TEST_CASE("a job with long slices has the same calls on each executable") {
+TEST_CASE("a job's recipe is saved and skips what its first calls cost") {
   NEEDS_RUBY(ruby, "4.0");
-  const Scratch scratch;
-  const Result result = cli({"run", "-e", ruby, "-e", ruby, "--max-time", "1ms", "--format", "json",
-                             "--file", scratch.write("new.yml", "benchmark: Object.new")});
-  const std::vector<Cell> cells = parse_record(result.out, "stdout").benchmarks.at(0).cells;
-  for (const Cell& cell : cells) {
-    REQUIRE(cell.samples.size() == 2);
-    for (const Sample& sample : cell.samples) CHECK(sample.calls == cells[0].samples[0].calls);
-  }
+  const Record record = record_of(
+      "prelude: i = 0\nbenchmark: 10_000.times { i.to_s } if (i += 1) < 100", {"-e", ruby});
+  const Cell& cell = record.benchmarks.at(0).cells.at(0);
+  REQUIRE(cell.recipes.size() == 1);
+  CHECK(cell.recipes[0].skip >= 100);
+  CHECK(cell.recipes[0].witness.value().calls > 100'000);
+  for (const Sample& sample : cell.samples) CHECK(sample.objects < sample.calls / 100);
 }
 
-TEST_CASE("a job pays for the time that its own processes have the CPU") {
+TEST_CASE("a script that leaves the loop fails and names the cause") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
-  // The child wakes the worker, which then waits for their one CPU. It uses 10 ms a call.
-  const std::string file = scratch.write("child.yml", R"(
-prelude: |
-  cpu = -> { Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) }
+  const Result result =
+      quick_run({"-e", "a::" + ruby + " --yjit", "--file", scratch.write("leave.yml", R"(
+prelude: i = 0
 benchmark:
-  both: |
-    IO.pipe do |from, to|
-      child = fork { to.puts; nil while cpu.call < 0.01; exit! }
-      from.gets
-      stop = cpu.call + 0.01
-      nil while cpu.call < stop
-      Process.wait(child)
-    end
-)");
-  const Result result = quick_run({"-e", "a::" + ruby, "--file", file});
-  CHECK(number(result.cell("a", "both"), "ns_per_call") > 19e6);
+  returns: "[1].each { |x| return x }"
+  breaks: break
+  breaks late: break if (i += 1) == 1_000_000
+  throws: throw :away
+  exits: exit
+  skips: next
+)")});
+  CHECK(result.status == 125);
+  CHECK(result.cell("a", "skips")["status"] != "failed");
+  CHECK_THAT(result.err, Has("(returns): left the loop by `return`") &&
+                             Has("(breaks, breaks late): left the loop by `break`") &&
+                             Has("uncaught throw :away") && Has("SystemExit"));
+}
+
+TEST_CASE("a job with threads or children keeps all of its CPUs") {
+  NEEDS_RUBY(ruby, "4.0");
+  const std::string script =
+      GENERATE("Thread.new { sleep 0.001; raise if Etc.nprocessors < cpus }.join",
+               "Process.wait(fork { exit! Etc.nprocessors }); raise if $?.exitstatus < cpus");
+  const Record record = record_of(
+      "prelude: require 'etc'; cpus = [Etc.nprocessors, 255].min\nbenchmark: |\n  " + script,
+      {"-e", ruby});
+  const Cell& cell = record.benchmarks.at(0).cells.at(0);
+  CHECK(cell.failure.empty());
+  CHECK(cell.recipes.at(0).alone);
+  CHECK_FALSE(record.executables[0].pinned);
+}
+
+TEST_CASE("a job pays for the time that it waits for its own children") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Record record = record_of(R"(
+benchmark: |
+  Process.wait(fork { nil while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < 0.01; exit! })
+)",
+                                  {"-e", ruby});
+  for (const Sample& sample : record.benchmarks.at(0).cells.at(0).samples)
+    CHECK(sample.call_ns.at(0) / sample.calls > 9'000'000);
+}
+
+TEST_CASE("a prelude that switches the collector off acts as gc off") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Record record = record_of(R"(
+prelude: GC.disable
+benchmark: Object.new
+teardown: raise 'the heap grew' if GC.stat(:heap_available_slots) > 1_000_000
+)",
+                                  {"-e", ruby});
+  const Cell& cell = record.benchmarks.at(0).cells.at(0);
+  CHECK(cell.recipes.at(0).gc_off);
+  CHECK(std::ranges::none_of(cell.notes,
+                             [](const std::string& it) { return it.starts_with("its teardown"); }));
+  for (const Sample& sample : cell.samples)
+    CHECK((sample.collections == 0 && sample.objects == sample.calls));
+}
+
+TEST_CASE("the heap and the collector's share are shown unless the user has set the heap") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const Result result =
+      quick_run({"--shape", "splat", "--depths", "5", "-o", scratch.path("run.md"), "-e",
+                 "a::" + ruby, "-e", "b::env RUBY_GC_HEAP_0_INIT_SLOTS=20000 " + ruby});
+  CHECK(number(result.cell("a", "5"), "gc_share") > 0);
+  CHECK(number(result.cell("a", "5"), "gc_share") < 1);
+  CHECK_THAT(scratch.read("run.md"), Has("share of the cost") && Has("room for 2.5 MiB") &&
+                                         Has("b (splat at depth 5): its heap is as"));
 }
 
 TEST_CASE("a prelude that switches a JIT on cannot pass for the interpreter") {

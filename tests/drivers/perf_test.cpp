@@ -64,6 +64,22 @@ TEST_CASE("a job that takes large blocks has no more page faults than in a long 
   CHECK(number(result.cell("a", "big"), "page-faults_per_call") < 10);
 }
 
+TEST_CASE("every pass sees a job") {
+  NEEDS_RUBY(ruby, "4.0");
+  NEEDS(perf_problem().empty(), "perf");
+  const Scratch scratch;
+  const Result result = run_in(
+      scratch, {"-e", "a::" + ruby + " --yjit", "--jit-stats", "--perf-stat", "task-clock",
+                "--perf-record", "cpu-clock", "-o", "r.json", "--file",
+                scratch.write("slow.yml", "prelude: i = 0\nbenchmark: {slow: 'i += 1; i.to_s'}")});
+  INFO(result.err);
+  CHECK(result.status == 0);
+  CHECK(number(result.cell("a", "slow"), "task-clock_per_call") > 0);
+  CHECK_THAT(scratch.read("r.json"), Has("jit_counters") && !Has("not compiled"));
+  CHECK_THAT(result.err, Has("slow.a.data"));
+  remove_maps(scratch);
+}
+
 TEST_CASE("perf that is missing or forbidden stops a run before it measures") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;

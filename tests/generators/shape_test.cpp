@@ -91,7 +91,7 @@ TEST_CASE("an exported script times itself") {
 TEST_CASE("every shape's benchmark-driver export is a job that runs") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
-  Arguments arguments{"-e", ruby + " --disable-gems"};
+  Arguments arguments{"-e", ruby + " --disable-gems", "--max-time", "1ms"};
   for (const Shape& shape : catalogue()) {
     const std::string name(shape.name);
     arguments.emplace_back("--file");
@@ -116,19 +116,19 @@ TEST_CASE("the worker export is what run sends") {
   CHECK(scratch.read(scratch.list().front()).find(exported) != std::string::npos);
 }
 
-TEST_CASE("batches hold each depth once and stay small") {
+TEST_CASE("groups hold each depth once and stay small") {
   std::vector<int> depths(501);
   for (std::size_t at = 0; at < depths.size(); ++at) depths[at] = static_cast<int>(at) * 20;
   for (const char* name : {"zsuper", "direct"}) {
     std::vector<int> all;
-    for (const std::vector<int>& batch : batches(Workload::of(*find_shape(name)), depths)) {
-      CHECK(batch.size() <= 64);
-      if (batch.back() > 5000) CHECK(batch.size() == 1);
-      all.insert(all.end(), batch.begin(), batch.end());
+    for (const std::vector<int>& group : group_depths(Workload::of(*find_shape(name)), depths)) {
+      CHECK(group.size() <= 64);
+      if (group.back() > 5000) CHECK(group.size() == 1);
+      all.insert(all.end(), group.begin(), group.end());
     }
     CHECK(all == depths);
   }
-  CHECK(batches(Workload::of(*find_shape("refinement")), depths).size() == depths.size());
+  CHECK(group_depths(Workload::of(*find_shape("refinement")), depths).size() == depths.size());
 }
 
 TEST_CASE("any bytes survive as a Ruby string") {

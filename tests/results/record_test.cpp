@@ -48,6 +48,8 @@ Record random_record(std::mt19937_64& random) {
     if (random() % 8 == 0)
       cell.events = {{"cycles", 12.5, "", true}, {"misses", std::nullopt, "not supported"}};
     if (random() % 8 == 0) cell.jit_counters = {100, {{"exits", 7}, {text(), 0.5}}};
+    if (random() % 4 == 0)
+      cell.recipes = {{.skip = 9, .object_sizes = {40}, .witness = Witness{7, 1.5, 2}}};
     cell.samples.resize(random() % 13);
   }
   return record;
@@ -109,14 +111,14 @@ TEST_CASE("a part that has another baseline keeps its ratios") {
     CHECK(std::ranges::count(row.comparisons, Verdict::faster, &Comparison::verdict) == 1);
 }
 
-TEST_CASE("a ratio says when it is not the quotient of its row, and a cell what it leaves out") {
+TEST_CASE("a ratio says when it is not the quotient of its row, and a cell what was not compiled") {
   Record record = two_executables();
   record.benchmarks[0].cells = {cell_costing("nojit", 1, {80, 80, 80, 80, 40, 40, 40, 40}),
                                 cell_costing("yjit", 1, {8, 8, 8, 8})};
   CHECK_THAT(shown(record), Has("yjit/nojit is not the quotient") && !Has("left out"));
-  record.benchmarks[0].cells[1] = cell_costing("yjit", 1, {8, 8, 8, 8, 4, 4, 4, 4, 40});
+  record.benchmarks[0].cells[1] = cell_costing("yjit", 1, {8, 8, 8, 8, 4, 4, 4, 4});
   record.benchmarks[0].cells[1].samples.back().not_compiled = true;
-  CHECK_THAT(shown(record), !Has("quotient") && Has("were not compiled are left out"));
+  CHECK_THAT(shown(record), !Has("quotient") && Has("1 of 8 processes did not stay compiled"));
 }
 
 TEST_CASE("a ratio across machines or runs says so") {

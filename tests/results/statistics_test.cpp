@@ -9,6 +9,19 @@
 namespace supercall::testing {
 namespace {
 
+Cost cost_in(const Cell& cell) { return cost_of(cell, process_costs(cell)); }
+
+// One row of nojit and yjit, from each process's cost and the machine's pace in it.
+Record row_of(const std::vector<double>& nojit, const std::vector<double>& yjit,
+              const std::vector<std::int64_t>& paces = {}) {
+  Record record = two_executables();
+  record.benchmarks[0].cells = {cell_costing("nojit", 1, nojit), cell_costing("yjit", 1, yjit)};
+  for (Cell& cell : record.benchmarks[0].cells) {
+    for (std::size_t at = 0; at < paces.size(); ++at) cell.samples[at].pace_ns = {paces[at]};
+  }
+  return record;
+}
+
 using Noise = std::function<double(std::mt19937_64&)>;
 
 Noise normal(double spread) {
@@ -25,8 +38,14 @@ Row sample_until(Record& record, double true_ratio, const Noise& noise, std::mt1
   const Analyser analyser(record);
   const std::vector<const Cell*> first_row{cells.data(), &cells[1]};
   for (int round = 0;; ++round) {
-    cells[0].samples.push_back(sample_costing(100 * noise(random), round));
-    cells[1].samples.push_back(sample_costing(100 / true_ratio * noise(random), round));
+    for (const std::size_t side : {0U, 1U}) {
+      const double factor = noise(random);
+      // What slows a process by over a half shows in the pace.
+      cells[side]
+          .samples
+          .emplace_back(sample_costing((side == 0 ? 100 : 100 / true_ratio) * factor, round))
+          .pace_ns = {factor > 1.5 ? 5'500 : 2'500};
+    }
     if (round % 2 == 0 || round < kMinProcesses - 1) continue;
     Row row = analyser.row(first_row);
     if (enough(row) || round > 600) return row;
@@ -50,7 +69,7 @@ TEST_CASE("the mean and its interval match a worked example") {
   CHECK(std::isinf(margin(plain_mean({3}), 0.025)));
 }
 
-TEST_CASE("a few disturbed processes are left out but a second mode is not") {
+TEST_CASE("a robust mean passes over a few outliers but not a second mode") {
   CHECK(robust_mean({0, 0.01, -0.01, 0, 0, 0.02, -0.02, 0, 0.9, 2}).centre ==
         Approx(0).margin(1e-9));
   const Location two_modes = robust_mean({0, 0, 0, 0, 0, 0, 0.5, 0.5, 0.5, 0.5});
@@ -138,28 +157,77 @@ TEST_CASE("a cost that cannot be told from nothing is a bound") {
 
 TEST_CASE("an empty loop that is surely the slower one is a failure") {
   const Cell cell = cell_costing("a", 1, {-8, -8.1, -7.9, -8});
-  CHECK(cost_of(cell).status == Status::failed);
-  CHECK_THAT(cost_of(cell).cause, Has("empty loop measured slower"));
+  CHECK(cost_in(cell).status == Status::failed);
+  CHECK_THAT(cost_in(cell).cause, Has("empty loop measured slower"));
 }
 
-TEST_CASE("a round that is left out of the costs is left out of their ratio") {
-  const Cell nojit = cell_costing("nojit", 1, {100, 101, 99, 160, 100, 101, 99, 160, 100, 100});
-  const Cell yjit = cell_costing("yjit", 1, {10, 10.1, 9.9, 19, 10, 10.1, 9.9, 19, 10, 10});
-  const Comparison comparison = compare(cost_of(yjit), cost_of(nojit));
-  CHECK(*comparison.ratio.value == Approx(10));
-  CHECK(comparison.logarithm.freedom == 7);
+TEST_CASE("a round in which both sides were slow is left out of the costs and of their ratio") {
+  const Record record = row_of({100, 101, 99, 160, 100, 101, 99, 160, 100, 100},
+                               {10, 10.1, 9.9, 19, 10, 10.1, 9.9, 19, 10, 10});
+  const Row row = Analysis(record).benchmarks[0][0];
+  CHECK(*row.comparisons[0].ratio.value == Approx(10));
+  CHECK(row.comparisons[0].logarithm.freedom == 7);
+  CHECK(row.costs[1]->left_out.size() == 2);
+}
+
+TEST_CASE("a slow process is left out only if the machine's pace explains it") {
+  const auto left_out = [](double ns, std::int64_t pace) {
+    std::vector<double> costs(10, 10);
+    std::vector<std::int64_t> paces(10, 2'500);
+    costs[4] = ns;
+    paces[4] = pace;
+    const Record record = row_of(std::vector<double>(10, 100), costs, paces);
+    return Analysis(record).benchmarks[0][0].costs[1]->left_out.size();
+  };
+  CHECK(left_out(17, 5'500) == 1);
+  CHECK(left_out(17, 2'500) == 0);
+  CHECK(left_out(100, 5'500) == 0);
+}
+
+TEST_CASE("the fastest speed that the machine often had stands for the run") {
+  const auto nojit_ns = [](std::size_t quiet) {
+    std::vector<double> costs(40, 180);
+    std::vector<std::int64_t> paces(40, 5'500);
+    std::fill_n(costs.begin(), quiet, 100);
+    std::fill_n(paces.begin(), quiet, 2'500);
+    const Record record = row_of(costs, costs, paces);
+    return *Analysis(record).benchmarks[0][0].costs[0]->ns.value;
+  };
+  CHECK(nojit_ns(10) == Approx(100));
+  CHECK(nojit_ns(9) == Approx(180));
+}
+
+TEST_CASE("a few processes that were not compiled count") {
+  Cell cell = cell_costing("yjit", 1, {10, 10, 10, 160});
+  cell.samples.back().not_compiled = true;
+  CHECK(*cost_in(cell).ns.value == Approx(20));
+}
+
+TEST_CASE("a gate that could compare nothing has not passed") {
+  Record record = sweep_costing({0}, [](const std::string&, int) { return 0.3; });
+  record.fail_if_slower = 0.03;
+  CHECK(Analysis(record).gate == Gate::exempt);
+}
+
+TEST_CASE("a slice on a slowed machine is left out of its process") {
+  const Cell cell{.samples = {{.calls = 10,
+                               .empty_ns = {100, 130, 130},
+                               .call_ns = {1100, 1400, 1400},
+                               .pace_ns = {25, 55, 55}}}};
+  CHECK(*cost_in(cell).ns.value == Approx(100));
+  CHECK(cost_in(cell).processes[0].slices_left_out == 2);
 }
 
 TEST_CASE("an interrupted slice is left out of its process") {
   const Cell cell{
       .samples = {{.calls = 10, .empty_ns = {100, 900, 100}, .call_ns = {1100, 1120, 5000}}}};
-  CHECK(*cost_of(cell).ns.value == Approx(101));
+  CHECK(*cost_in(cell).ns.value == Approx(101));
 }
 
 TEST_CASE("both speeds of a loop that has two count towards its cost") {
   const Cell cell{
       .samples = {{.calls = 10, .empty_ns = {100, 100, 100}, .call_ns = {1600, 1600, 2050}}}};
-  CHECK(*cost_of(cell).ns.value == Approx(165));
+  CHECK(*cost_in(cell).ns.value == Approx(165));
 }
 
 TEST_CASE("fewer than ten processes are never ok unless starts are expensive") {

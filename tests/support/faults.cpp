@@ -48,9 +48,9 @@ void pause(Clock::duration time) {
 }
 
 std::string rubbish(std::mt19937_64& random) {
-  constexpr std::array<std::string_view, 4> kStarts{"", "\n@supercall ",
-                                                    "\n@supercall 3 times 0 ; 0 0 1 2 3",
-                                                    "\n@supercall 2 times 0 ; 0 0 1 2 3 4 5 .\n"};
+  constexpr std::array<std::string_view, 4> kStarts{
+      "", "\n@supercall ", "\n@supercall 3 times 0 9 ; 1 2 3 0 0 9 0 0 -",
+      "\n@supercall 2 times 0 9 ; 1 2 3 0 0 9 0 0 - .\n"};
   std::string text(kStarts.at(random() % kStarts.size()));
   for (std::uint64_t left = random() % 200; left > 0; --left) text += static_cast<char>(random());
   return text;
