@@ -50,8 +50,9 @@ class Survey {
   // Each job's line goes to stderr as it ends, since this takes long.
   void add(const Job& job, bool settles) {
     const Clock::time_point start = Clock::now();
-    const Record record = record_of({"--ruby", ruby(), "--jit", "yjit", "--max-time", time_,
-                                     "--file", scratch_.write("job.yml", yaml_of(job))});
+    const Record record =
+        record_of({"--ruby", ruby(), "--jit", "yjit", "--max-time", time_, "--precision",
+                   precision_, "--file", scratch_.write("job.yml", yaml_of(job))});
     std::string line = fmt::format("{}: {:.1f} s", job.name,
                                    std::chrono::duration<double>(Clock::now() - start).count());
     const Analysis analysis(record);
@@ -101,6 +102,7 @@ class Survey {
 
   testing::Scratch scratch_;
   std::string time_ = fmt::format("{}s", setting("SECONDS_EACH", 30));
+  std::string precision_ = fmt::format("{}%", setting("PRECISION", 2));
   std::size_t passes_ = setting("PASSES", 5);
   Errors ok_{0.03, 0.15};
   Errors imprecise_{0.03, 0.15};

@@ -28,22 +28,20 @@ void size_slices(Recipe& recipe, std::span<const Timing> timings) {
 void span_collections(Recipe& recipe, std::span<const Timing> windows) {
   double calls = 0;
   double ns = 0;
-  // From the first collection to the last.
-  double first = 0;
-  double last = 0;
-  std::int64_t cycles = -1;
+  // Between two windows that collected. A major collection can follow a minor one early, so the
+  // longest of these is the cycle.
+  double cycle = 0;
+  std::optional<double> last;
   for (const Timing& window : windows) {
     calls += static_cast<double>(window.calls);
     ns += static_cast<double>(window.net_ns());
     if (window.collections == 0) continue;
-    if (cycles < 0) first = calls;
+    if (last) cycle = std::max(cycle, calls - *last);
     last = calls;
-    cycles = cycles < 0 ? 0 : cycles + window.collections;
   }
   recipe.call_ns = std::max(1.0, ns / calls);
   recipe.short_slices = false;
-  const double cycle =
-      cycles > 0 ? (last - first) / static_cast<double>(cycles) : kPieceNs / recipe.call_ns;
+  if (cycle == 0) cycle = kPieceNs / recipe.call_ns;
   set_span(recipe, cycle * std::ceil(kShortestSpanNs / recipe.call_ns / cycle));
 }
 

@@ -150,15 +150,16 @@ class RoundRunner {
 
   // The processes from `first` to before `last` are whole rounds.
   void time(std::size_t first, std::size_t last) {
+    const std::vector<int> cpus = quickest_first(rounds_->cpus);
     std::deque<Pin> pins;
     for (std::size_t at = first; at < last && !alone(); ++at) {
       if (!processes_[at].alive()) continue;
       const std::optional<int> pid = processes_[at].worker->pid();
       gathered_[at].pinned =
-          pid && pins.emplace_back(*pid, rounds_->cpus[(at - first) / each_round_]).holds();
+          pid && pins.emplace_back(*pid, cpus[(at - first) / each_round_]).holds();
     }
     // The driver sleeps while a worker runs, and waking on the same CPU is quickest.
-    if (last - first == each_round_) pins.emplace_back(0, rounds_->cpus.front());
+    if (last - first == each_round_) pins.emplace_back(0, cpus.front());
     for (const Step& step : steps()) {
       for (std::size_t at = first; at < last; ++at) {
         if (processes_[at].executable == step.executable) take(step, at, 1);

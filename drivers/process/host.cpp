@@ -7,6 +7,7 @@
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <set>
 #include <thread>
 
@@ -77,7 +78,6 @@ int current_cpu() { return cpu_now(); }
 std::vector<int> separate_cpus() {
   std::vector<int> cpus = affinity(0);
   if (cpus.empty()) return {-1};
-  std::ranges::rotate(cpus, std::ranges::find(cpus, cpu_now()));
   std::set<std::string> cores;
   std::erase_if(cpus, [&](int cpu) {
     return !cores
@@ -86,6 +86,29 @@ std::vector<int> separate_cpus() {
                 .second;
   });
   return cpus;
+}
+
+std::vector<int> quickest_first(std::vector<int> cpus) {
+  std::map<int, std::chrono::nanoseconds> paces;
+  for (const int cpu : cpus) {
+    const Pin pin(0, cpu);
+    paces[cpu] = pace_here();
+  }
+  std::ranges::stable_sort(cpus, {}, [&](int cpu) { return paces[cpu]; });
+  return cpus;
+}
+
+std::chrono::nanoseconds pace_here() {
+  const auto once = [] {
+    const auto start = std::chrono::steady_clock::now();
+    unsigned sum = 0;
+    for (unsigned step = 0; step < 8192; ++step) {
+      sum += step;
+      asm volatile("" : "+r"(sum));
+    }
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now() - start);
+  };
+  return std::min(once(), once());
 }
 
 Place this_place() {

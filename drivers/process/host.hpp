@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,9 +15,15 @@ Machine this_machine();
 // The CPUs that we may run on; at least 1.
 int allowed_cpus();
 
-// One of those for each core, the one that we are on first. Where nothing can be
+// One of those for each core. Where nothing can be
 // pinned, just -1.
 std::vector<int> separate_cpus();
+
+// The time of a fixed run of additions on this CPU, as in a Ruby worker's reading of the pace.
+std::chrono::nanoseconds pace_here();
+
+// In the order of their speed just now. On a shared machine, each has neighbours of its own.
+std::vector<int> quickest_first(std::vector<int> cpus);
 
 // The CPU that we are on, or -1.
 int current_cpu();

@@ -65,22 +65,13 @@ std::chrono::nanoseconds time_loop(std::int64_t turns, auto body) {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(stopwatch.elapsed);
 }
 
-// Additions that do not wait for each other, as in a Ruby worker's reading of the pace.
-std::chrono::nanoseconds time_pace() {
-  std::array<unsigned char, 4096> bytes{};
-  return time_loop(1, [bytes] {
-    unsigned sum = 0;
-    for (const unsigned char byte : bytes) benchmark::DoNotOptimize(sum += byte);
-  });
-}
-
 Timing run_order(const Order& order) {
   Timing timing{.calls = order.calls};
   for (std::int64_t repeat = 0; repeat < order.repeats; ++repeat) {
     timing.empty_ns = time_native_turns(order.turns).count();
     timing.call_ns = time_native_calls(std::max(order.depth, 0), order.calls).count();
   }
-  timing.pace_ns = std::min(time_pace(), time_pace()).count();
+  timing.pace_ns = pace_here().count();
   return timing;
 }
 

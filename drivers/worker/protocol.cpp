@@ -8,6 +8,7 @@
 
 #include "drivers/process/errors.hpp"
 #include "drivers/worker/ruby_requests.hpp"
+#include "generators/workload.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
@@ -226,8 +227,9 @@ std::string answer_to(std::string_view request, const Hello& hello,
   message.next();
   std::string answer = "times 0 0";
   while (!message.done()) {
-    const Timing it = run({message.number<int>(), message.number(), message.number(),
-                           message.number(), message.number()});
+    const int depth = message.skip("-1") ? kInterpretedLoop : message.number<int>();
+    const Timing it =
+        run({depth, message.number(), message.number(), message.number(), message.number()});
     answer += fmt::format(" ; {} {} {} {} {} {} {} {} -", it.calls, it.empty_ns, it.call_ns,
                           it.lost_ns, it.idle_ns, it.pace_ns, it.objects, it.collections);
   }
