@@ -16,28 +16,26 @@ PlainLoop plain_loop(const Shape& shape, int depth) {
   return {fmt::format("{}receiver = {}\n{}LOOP = method(:measure)\nRECEIVER = receiver\n",
                       chain_definitions(shape, depth), chain_receiver(shape, depth),
                       loop_method(shape, depth, "measure")),
-          shape.receivers, 0.08, false};
+          shape.receivers, 0.06, false};
 }
 
-// Each pass sweeps the shape, and then runs a long loop for each cell. Of the passes in which the
-// two met the same machine, the middle one stands for the cell.
+// Each pass sweeps the shape, and then runs a long loop for each cell.
 void compare(Errors& errors, const Shape& shape, const std::vector<int>& depths, int passes) {
-  std::map<std::string, std::vector<double>> ratios;
   for (int pass = 0; pass < passes; ++pass) {
     const Record record =
-        record_of({"--ruby", ruby(), "--shape", std::string(shape.name), "--max-time", "1s",
+        record_of({"--ruby", ruby(), "--shape", std::string(shape.name), "--max-time", "2s",
                    "--depths", fmt::format("{}", fmt::join(depths, ","))});
     for_each_row(Analysis(record), [&](const Benchmark& benchmark, const Row& row) {
       for (const std::optional<Cost>& cost : row.costs) {
         if (!cost || !cost->measured()) continue;
         const std::string& mode = cost->cell->executable;
-        std::vector<double>& its = ratios[fmt::format("{} {}", row_name(benchmark, row), mode)];
-        const LongRun right = long_run(plain_loop(shape, row.depth.value_or(0)), mode);
-        if (const std::optional<double> ratio = right.ratio_of(*cost)) its.push_back(*ratio);
+        std::optional<double> ratio;
+        for (int tries = 0; tries < 3 && !ratio; ++tries)
+          ratio = long_run(plain_loop(shape, row.depth.value_or(0)), mode).ratio_of(*cost);
+        errors.add(fmt::format("{} {}", row_name(benchmark, row), mode), *cost, ratio);
       }
     });
   }
-  for (const auto& [cell, its] : ratios) errors.add(cell, its);
 }
 
 Document accuracy() {
@@ -48,7 +46,7 @@ Document accuracy() {
 
 Document every_shape() {
   Errors errors(0.02, 0.05);
-  for (const Shape& shape : catalogue()) compare(errors, shape, {3, 20}, 5);
+  for (const Shape& shape : catalogue()) compare(errors, shape, {3, 20}, 3);
   return {.tables = {errors.table("every shape at depths 3 and 20, against long loops")}};
 }
 

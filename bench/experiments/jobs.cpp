@@ -93,11 +93,14 @@ class Survey {
     for (std::size_t pass = 0; pass < passes_ && in_doubt(); ++pass) {
       const LongRun run =
           long_run(plain_loop(job, cost.cell->recipes.back()), cost.cell->executable);
-      if (const std::optional<double> ratio = run.ratio_of(cost)) ratios.push_back(*ratio);
+      const std::optional<double> ratio = run.ratio_of(cost);
+      if (ratio) ratios.push_back(*ratio);
+      (cost.status == Status::ok ? ok_ : imprecise_)
+          .add(job.name + ' ' + cost.cell->executable, cost, ratio);
     }
-    (cost.status == Status::ok ? ok_ : imprecise_)
-        .add(job.name + ' ' + cost.cell->executable, ratios);
-    return ratios.empty() ? "" : fmt::format("{:+.1f}%", 100 * (median(ratios) - 1));
+    return ratios.empty() ? ""
+                          : fmt::format("{:+.1f}% at a pace of {:.0f}", 100 * (median(ratios) - 1),
+                                        median_of(cost.processes, &ProcessCost::pace_ns));
   }
 
   testing::Scratch scratch_;
@@ -194,13 +197,9 @@ Document large_blocks() {
     if (!cost || !cost->measured()) continue;
     PlainLoop loop = plain_loop(job, cost->cell->recipes.back());
     loop.seconds = 3;
-    std::vector<double> ratios;
-    for (int pass = 0; pass < 3; ++pass) {
-      if (const std::optional<double> ratio = long_run(loop, kNoJit).ratio_of(*cost))
-        ratios.push_back(*ratio);
-    }
     Errors errors(0.03, 0.15);
-    errors.add(job.name, ratios);
+    for (int pass = 0; pass < 3; ++pass)
+      errors.add(job.name, *cost, long_run(loop, kNoJit).ratio_of(*cost));
     document.tables.push_back(errors.table(cost->cell->executable + " age_malloc"));
   }
   return document;

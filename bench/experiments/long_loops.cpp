@@ -60,31 +60,47 @@ Record record_of(Arguments arguments) {
                       "the run");
 }
 
-void Errors::add(const std::string& cell, const std::vector<double>& ratios) {
-  if (ratios.empty()) {
-    ++not_compared_;
-    return;
-  }
-  const double error = median(ratios) - 1;
-  errors_.emplace_back(std::abs(error),
-                       fmt::format("{}: {:+.1f}%, passes: {}", cell, 100 * error, ratios.size()));
+void Errors::add(const std::string& cell, const Cost& cost, std::optional<double> ratio) {
+  passes_.push_back({cell, median_of(cost.processes, &ProcessCost::pace_ns), ratio});
 }
 
 Table Errors::table(const std::string& title) const {
-  auto errors = errors_;
-  std::ranges::sort(errors, std::greater{});
   Table table{.title = title,
-              .columns = {{"cells"}, {"never at one pace"}, {"median error"}, {}, {"worst"}, {}}};
-  if (errors.empty()) return table;
-  const double middle = errors[errors.size() / 2].first;
-  table.rows.push_back({Field::of(static_cast<double>(errors.size())),
-                        Field::of(not_compared_),
-                        {percent(middle)},
-                        target_field(middle <= median_target_),
-                        {percent(errors.front().first)},
-                        target_field(errors.front().first <= worst_target_)});
-  for (const auto& [error, cell] : errors) {
-    if (error > worst_target_) table.notes.push_back(cell);
+              .columns = {{"machine", true},
+                          {"cells"},
+                          {"never at one pace"},
+                          {"median error"},
+                          {},
+                          {"worst"},
+                          {}}};
+  if (passes_.empty()) return table;
+  const double slowed =
+      kSamePace * kSamePace * std::ranges::min(passes_, {}, &Pass::pace_ns).pace_ns;
+  for (const bool quiet : {true, false}) {
+    const std::string machine = quiet ? "at its best" : "slowed";
+    std::map<std::string, std::vector<double>> cells;
+    for (const Pass& pass : passes_) {
+      if ((pass.pace_ns <= slowed) != quiet) continue;
+      std::vector<double>& ratios = cells[pass.cell];
+      if (pass.ratio) ratios.push_back(*pass.ratio);
+    }
+    std::vector<double> errors;
+    for (const auto& [cell, ratios] : cells) {
+      if (ratios.empty()) continue;
+      const double error = median(ratios) - 1;
+      if (errors.emplace_back(std::abs(error)) > worst_target_)
+        table.notes.push_back(
+            fmt::format("{}, {}: {:+.1f}%, passes: {}", machine, cell, 100 * error, ratios.size()));
+    }
+    if (errors.empty()) continue;
+    const double worst = std::ranges::max(errors);
+    table.rows.push_back({{machine},
+                          Field::of(static_cast<double>(errors.size())),
+                          Field::of(static_cast<double>(cells.size() - errors.size())),
+                          {percent(median(errors))},
+                          target_field(median(errors) <= median_target_),
+                          {percent(worst)},
+                          target_field(worst <= worst_target_)});
   }
   return table;
 }

@@ -43,15 +43,21 @@ class Errors {
   Errors(double median_target, double worst_target)
       : median_target_(median_target), worst_target_(worst_target) {}
 
-  // By the median of its `ratios`. Without any, it counts as not compared.
-  void add(const std::string& cell, const std::vector<double>& ratios);
+  // One pass of one cell; without a `ratio`, the long loop never met the cell's pace.
+  void add(const std::string& cell, const Cost& cost, std::optional<double> ratio);
+  // A cell's error is the median of its passes. Those on a slowed machine have a row of their own:
+  // there, one pace goes with costs that differ by a quarter.
   [[nodiscard]] Table table(const std::string& title) const;
 
  private:
   double median_target_;
   double worst_target_;
-  std::vector<std::pair<double, std::string>> errors_;
-  int not_compared_ = 0;
+  struct Pass {
+    std::string cell;
+    double pace_ns = 0;
+    std::optional<double> ratio;
+  };
+  std::vector<Pass> passes_;
 };
 
 }  // namespace supercall::bench

@@ -27,8 +27,13 @@ module Heap
     @kept = sizes.map { |size| fill_pages(size, ROOM / size) }
     GC.enable
     2.times { GC.start } # so that all that lives is old
-    sizes.each { |size| fill_pages(size, (ROOM / size * (1 + phase)).to_i) } if phase
+    sizes.each { |size| litter(size, ROOM / size * (1 + phase)) } if phase
     ROOM
+  end
+
+  # A few at a time, since many that live at once would make the heap grow.
+  def self.litter(size, count)
+    (count / 256).round.times { fill_pages(size, 256) }
   end
 
   # Ruby frees empty pages, so a few objects stay on each.

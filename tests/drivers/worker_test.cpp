@@ -120,7 +120,7 @@ TEST_CASE("every Ruby fits as many objects between collections on the stated hea
   worker.load(worker_program(Workload::of(Job{.script = "Object.new"}), {}));
   const std::vector<int> sizes = worker.ask(Watch{0, 1'000, 1ms, 1ms}).object_sizes;
   CHECK(sizes == std::vector{40});
-  CHECK(worker.ask(MakeRoom{sizes}) == 2560 << 10);
+  CHECK(worker.ask(MakeRoom{sizes, 0.9}) == 2560 << 10);
   const Timing timing = worker.ask(Time{{{.calls = 3'000'000}}}).timings.at(0);
   CHECK(timing.objects / timing.collections == Approx(65'536).epsilon(0.1));
 }
