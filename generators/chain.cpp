@@ -42,7 +42,7 @@ std::string empty_loop(const Shape& shape) {
 }
 
 std::string loop_method(const Shape& shape, int depth, std::string_view name) {
-  return fmt::format("def {}(receiver, calls, turns)\n{}{}  :looped\nend\n", name,
+  return fmt::format("def {}(receiver, calls, turns)\n{}{}end\n", name,
                      countdown("calls", chain_call(shape, depth, "calls")), empty_loop(shape));
 }
 

@@ -26,8 +26,7 @@ std::string countdown(std::string_view counter, std::string_view body);
 // Everything that the calling loop does but the call, `turns` times.
 std::string empty_loop(const Shape& shape);
 
-// The method `name(receiver, calls, turns)`: the calling loop, then the empty loop. It returns
-// :looped, which tells the worker that nothing left them early.
+// The method `name(receiver, calls, turns)`: the calling loop, then the empty loop.
 std::string loop_method(const Shape& shape, int depth, std::string_view name);
 
 // The module Heap, from heap.rb.

@@ -27,7 +27,6 @@ std::string interpreted_loop(const Shape& shape) {
   class << self
   receiver, _, turns = Supercall.instance_variable_get(:@arguments)
 {}  end
-  :looped
 end
 Supercall.add({}, Supercall.method(:interpret), Array.new({}))
 )",
@@ -60,7 +59,7 @@ std::string job_loop(const Job& job) {
   while (__turns -= 1) >= 0
   end
   __calls < 0 ? :looped : :broke
-end)
+end, nil, :looped)
 )",
                       job.script);
   if (!job.teardown.empty())

@@ -97,9 +97,15 @@ class Spans {
   std::vector<double> totals_;
 };
 
-// Twice the calls that it took to settle, which also leaves the end of a slow decay behind.
-double skip_after(double settled, double call_ns) {
-  return std::max(2 * settled, kShortestSpanNs / call_ns);
+// So many times as far as `position`, in calls or in time, whichever comes first.
+double further(const Series& series, double position, double times) {
+  const double share = series.ns_until(position) / series.ns_until(series.calls());
+  return std::min(times * position, series.position_at(std::min(1.0, times * share)));
+}
+
+// Twice what it took to settle, which also leaves the end of a slow decay behind.
+double skip_after(const Series& series, double settled, double call_ns) {
+  return std::max(further(series, settled, 2), kShortestSpanNs / call_ns);
 }
 
 // The first position from which the loop costs what it does in the long run: just afterwards, where
@@ -110,10 +116,11 @@ double settling_point(const Series& series, const Spans& spans, const Span& span
   const double end = series.calls();
   const double half = end - span.whole;
   const double shortest = span.calls * std::ceil(span.whole / 16 / span.calls);
-  const double tolerance = std::max(least_change, kDeviations * spans.scatter(shortest));
+  const double least = least_change + (kResolutionNs / spans.call_ns());
+  const double noisy = std::max(least, kDeviations * spans.scatter(shortest));
   const double pace = series.pace(half, end);
   // Over whole spans, as many as fit.
-  const auto matches = [&](double from, double calls) {
+  const auto matches = [&](double from, double calls, double tolerance) {
     const double count =
         std::min(std::ceil(calls / span.calls), std::floor((end - from) / span.calls));
     if (count < 1) return true;
@@ -124,13 +131,29 @@ double settling_point(const Series& series, const Spans& spans, const Span& span
   double at = 0;
   while (at < half) {
     const double stretch = std::max(at, shortest);
-    if (matches(at, stretch) && matches(at + stretch, stretch) && matches(at, half - at) &&
-        matches(skip_after(at, spans.call_ns()), 2 * span.calls)) {
+    // Every process times the same few spans, so their scatter is no excuse there.
+    if (matches(at, stretch, noisy) && matches(at + stretch, stretch, noisy) &&
+        matches(at, half - at, noisy) &&
+        matches(skip_after(series, at, spans.call_ns()), 2 * span.calls, least)) {
       return at;
     }
-    at = std::ceil(at * 1.1) + 1;
+    at = std::floor(further(series, at, 1.1)) + 1;
   }
   return half;
+}
+
+// Whether its last moments are like none before. A mean would hide a change that has just begun.
+bool ends_anew(const Series& series, double call_ns) {
+  constexpr int kMoments = 64;
+  const auto moment = [&](int nth) {
+    return series.cost(series.position_at(static_cast<double>(nth) / kMoments),
+                       series.position_at(static_cast<double>(nth + 1) / kMoments));
+  };
+  std::vector<double> earlier;
+  for (int nth = kMoments / 4; nth < kMoments * 3 / 4; ++nth) earlier.push_back(moment(nth));
+  const auto [least, most] = std::ranges::minmax(earlier);
+  const double last = moment(kMoments - 1);
+  return !within(last, std::clamp(last, least, most), kSameCost + (kResolutionNs / call_ns));
 }
 
 bool drifts(const Series& series, double from) {
@@ -156,20 +179,23 @@ Testimony examine(const Series& series, double start_ns, std::size_t attempt) {
   const Spans spans(series);
   const double least_ns = std::max(kShortestSpanNs, share * whole_ns / 2);
   const Span span = spans.best(start_ns, least_ns);
+  const bool alike = span.scatter <= kSameCost + (kResolutionNs / spans.call_ns());
   const double settled = settling_point(series, spans, span, kSameCost);
-  const double skip = std::max(skip_after(settled, spans.call_ns()), series.position_at(share));
+  const double skip =
+      std::max(skip_after(series, settled, spans.call_ns()), series.position_at(share));
 
   // Far beyond what the machine does unseen.
   constexpr double kLarge = 5 * kSameCost;
   const double large_changes = settling_point(series, spans, span, kLarge);
   const double slow_calls = spans.shortest().scatter > kLarge ? span.calls : 0;
   return {.skip = skip,
-          // Where the skip is long, a longer span costs little.
-          .span = spans.best(start_ns + series.ns_until(skip), least_ns).calls,
+          // Where the skip is long, a longer span costs little. Where spans differ, only the
+          // longest will do.
+          .span = spans.best(start_ns + series.ns_until(skip), alike ? least_ns : whole_ns).calls,
           .settled = series.ns_until(settled) <= whole_ns / 4 && !drifts(series, settled),
-          .even = span.scatter <= kSameCost,
+          .even = alike && !ends_anew(series, spans.call_ns()),
           .large_changes = large_changes,
-          .reach = 2 * std::max(large_changes, slow_calls),
+          .reach = std::max(further(series, large_changes, 2), 2 * slow_calls),
           .witness = {whole(end), series.raw_cost(end - span.whole, end),
                       series.pace(end - span.whole, end)}};
 }

@@ -17,7 +17,8 @@ struct Testimony {
   // A stretch of `span` calls that begins soon after `skip` costs what the long loop does.
   double skip = 0;
   double span = 1;
-  // Whether the cost has stopped rising or falling; and whether spans are alike as well.
+  // Whether the cost has stopped rising or falling; and whether spans are alike as well, to the
+  // very end.
   bool settled = false;
   bool even = false;
   // Until when its cost was far from the long mean.

@@ -105,7 +105,9 @@ class Sweep {
       // Rounds that start together can all be slow by one accident, such as Ctrl-Z.
       Starts& starts = starts_.try_emplace(&cell, Starts{outcome.start, first_round}).first->second;
       starts.quickest = std::min(starts.quickest, outcome.start);
-      cell.expensive_start = starts.first_round != first_round && starts.quickest > kExpensiveStart;
+      cell.expensive_start =
+          lineup_->runtimes[outcome.executable].runs_a_compiler() ||
+          (starts.first_round != first_round && starts.quickest > kExpensiveStart);
       bool& pinned = pinned_.try_emplace(outcome.executable, true).first->second;
       record_->executables[outcome.executable].pinned = pinned = pinned && outcome.pinned;
     }
@@ -119,7 +121,9 @@ class Sweep {
     bool disagrees = false;
     for (std::size_t at = 0; at < cells.size(); ++at) {
       const std::optional<Cost>& cost = scheduler_.rows(group).front().costs[at];
-      const std::string why = cost && cost->has_enough_processes() ? disagreement(*cost) : "";
+      const std::string why = cost && (cost->has_enough_processes() || cost->status == Status::ok)
+                                  ? disagreement(*cost)
+                                  : "";
       if (why.empty()) continue;
       disagrees = true;
       if (last_attempt) cells[at]->failure = why;

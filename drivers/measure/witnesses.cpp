@@ -31,7 +31,12 @@ class LongLoop {
   [[nodiscard]] bool due() const {
     return running() && (windows_.size() < kFewestWindows || (ns_ < due_ns_ && !is_full()));
   }
-  [[nodiscard]] double reach() const { return running() ? testimony_.reach : 0; }
+  [[nodiscard]] double reach() const {
+    return running() && testimony_.settled ? testimony_.reach : 0;
+  }
+  [[nodiscard]] double changes() const {
+    return running() && testimony_.settled ? testimony_.large_changes : 0;
+  }
   [[nodiscard]] Recipe& recipe() const { return loop_->recipe; }
 
   // The first request is short, since it shows what most scripts need. None is so long that a
@@ -55,16 +60,31 @@ class LongLoop {
   }
 
   // Asks for more time, unless it has seen enough or may not go on.
-  void judge(double reach, double most_ns) {
-    const double reach_ns = ns_ + ((reach - static_cast<double>(testimony_.witness.calls)) *
-                                   testimony_.witness.call_ns);
-    if (reach_ns <= most_ns) due_ns_ = std::max(due_ns_, reach_ns);
+  void judge(double changes, double reach, double most_ns) {
+    const auto ns_at = [&](double calls) {
+      return ns_ +
+             ((calls - static_cast<double>(testimony_.witness.calls)) * testimony_.witness.call_ns);
+    };
+    if (ns_at(reach) <= most_ns) {
+      due_ns_ = std::max(due_ns_, ns_at(reach));
+    } else if (changes > static_cast<double>(testimony_.witness.calls) &&
+               ns_at(changes) <= most_ns) {
+      due_ns_ = most_ns;
+    }
     if (!testimony_.settled || !testimony_.even)
       due_ns_ = std::max(due_ns_, std::min(most_ns, ns_ * kWitnessGrowth));
   }
 
-  void conclude() {
+  // `changes` is the most calls for which any executable's cost was far from its long mean.
+  void conclude(double changes) {
     const Series series(windows_);
+    if (series.calls() < changes) {
+      loop_->failure = fmt::format(
+          "its cost changes after {:.0f} calls on another executable, and it is too slow to get "
+          "that far in a third of --max-time; raise that",
+          changes);
+      return;
+    }
     if (!testimony_.settled) {
       const auto cost_in = [&](double from, double to) {
         return format_nanoseconds(
@@ -136,6 +156,7 @@ bool hear_witnesses(std::span<Process> processes, Needs& needs, const Budget& bu
   bool needs_more = false;
   std::vector<LongLoop> loops;
   for (Process& process : processes) loops.emplace_back(process, needs, needs_more);
+  double changes = 0;
   while (std::ranges::any_of(loops, &LongLoop::due)) {
     for (LongLoop& loop : loops) {
       loop.run_on();
@@ -144,13 +165,14 @@ bool hear_witnesses(std::span<Process> processes, Needs& needs, const Budget& bu
     Process::await(processes);
     if (needs_more) return false;
     for (LongLoop& loop : loops) loop.look(attempt);
+    changes = std::ranges::max_element(loops, {}, &LongLoop::changes)->changes();
     const double reach = std::ranges::max_element(loops, {}, &LongLoop::reach)->reach();
     for (LongLoop& loop : loops)
-      loop.judge(reach, std::chrono::duration<double, std::nano>(budget.witness).count());
+      loop.judge(changes, reach, std::chrono::duration<double, std::nano>(budget.witness).count());
   }
   std::vector<Recipe*> recipes;
   for (LongLoop& loop : loops) {
-    if (loop.running()) loop.conclude();
+    if (loop.running()) loop.conclude(changes);
     if (loop.running()) recipes.push_back(&loop.recipe());
   }
   align(recipes);

@@ -96,6 +96,9 @@ int Scheduler::side_by_side(const Rounds& rounds) const {
     if (std::ranges::none_of(rounds.wanted, [&](const auto& row) { return row[at]; })) continue;
     ++processes;
     most = std::min(most, limits_[at].at_once.value_or(most));
+    if (const std::optional<std::size_t>& limit = limits_[at].processes)
+      most =
+          std::min(most, std::max(1, static_cast<int>(*limit) - standings_[rounds.group].rounds));
   }
   if (processes == 0) return 0;
   const auto cpus = static_cast<int>(cpus_.size());

@@ -22,13 +22,17 @@ module Heap
   def self.make_room(sizes, phase = nil)
     return 0 if sizes.empty? || ENV.keys.grep(/\ARUBY_GC_/).any? # the user has chosen a heap
 
+    grow(sizes)
+    sizes.each { |size| litter(size, ROOM / size * (1 + phase)) } if phase
+    ROOM
+  end
+
+  def self.grow(sizes)
     GC.start
     GC.disable
     @kept = sizes.map { |size| fill_pages(size, ROOM / size) }
     GC.enable
     2.times { GC.start } # so that all that lives is old
-    sizes.each { |size| litter(size, ROOM / size * (1 + phase)) } if phase
-    ROOM
   end
 
   # A few at a time, since many that live at once would make the heap grow.

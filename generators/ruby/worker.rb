@@ -28,9 +28,10 @@ module Supercall
   class << self
     attr_accessor :teardown
 
-    # `runner` takes the receiver, a count of calls and a count of empty turns, and returns :looped.
-    def add(depth, runner, receiver = nil, &right_answer)
-      LOOPS[depth] = [runner, receiver, right_answer]
+    # `runner` takes the receiver, a count of calls and a count of empty turns. It returns `ending`
+    # unless something left its loops early.
+    def add(depth, runner, receiver = nil, ending = nil, &right_answer)
+      LOOPS[depth] = [runner, receiver, right_answer, ending]
     end
 
     # Raises SystemStackError now, before a chain that cannot be called takes gigabytes to define.
@@ -106,7 +107,7 @@ module Supercall
       objects = 1
       waits = nil
       until orders.empty?
-        runner, receiver = LOOPS[depth = orders.shift]
+        runner, receiver, _, ending = LOOPS[depth = orders.shift]
         whole = (repeats = orders.shift) == 1
         lead = orders.shift
         turns = orders.shift
@@ -125,7 +126,7 @@ module Supercall
             middle = Process.clock_gettime(WALL, :nanosecond)
             second = runner.call(receiver, lead + calls, 0)
             finish = Process.clock_gettime(WALL, :nanosecond)
-            break unless :looped.equal?(first) && :looped.equal?(second)
+            break unless ending.equal?(first) && ending.equal?(second)
           end
           away = whole ? [finish - start - (Process.clock_gettime(CPU, :nanosecond) - busy), 0].max : 0
           objects = GC.stat(:total_allocated_objects) - objects

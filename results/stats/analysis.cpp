@@ -82,7 +82,8 @@ Row Analyser::row(std::span<const Cell* const> cells) const {
   for (const Cell* cell : cells) {
     const auto for_gate =
         record_->fail_if_slower ? gate_processes(places_.at(cell->executable)) : 0;
-    processes.push_back({process_costs(*cell), std::max(required_processes(*cell), for_gate)});
+    processes.push_back(
+        {process_costs(*cell), std::max(required_processes(*cell), for_gate), !cell->depth});
   }
   const std::set<RoundId> left_out = disturbed_rounds(processes);
   for (std::size_t at = 0; at < cells.size(); ++at) {

@@ -117,10 +117,12 @@ std::set<RoundId> slowed_by_the_machine(std::span<const CellProcesses> cells,
       round.most_slowed = std::max(round.most_slowed, process.logarithm() - usual);
     }
   }
+  const bool may_vary = std::ranges::any_of(cells, &CellProcesses::may_vary);
   std::set<RoundId> slowed;
   for (const auto& [id, round] : rounds) {
     if (round.slow_cells == 0) continue;
-    if (round.most_slowed <= round.worst_pace || (round.slow_cells == measured && measured > 1))
+    if (round.most_slowed <= round.worst_pace ||
+        (round.slow_cells == measured && measured > 1 && !may_vary))
       slowed.insert(id);
   }
   // A cell with few processes could lose them all to the others' rounds.

@@ -33,7 +33,9 @@ Gate judge(const Cost& subject, const Cost& baseline, const Comparison& comparis
       if (std::log(*baseline.ns.high) - least_cost < threshold) return Gate::slower;
     }
     if (!seen_enough) return Gate::undecided;
-    return comparison.ratio.low > std::exp(threshold) ? Gate::clear : Gate::exempt;
+    if (comparison.ratio.low > std::exp(threshold)) return Gate::clear;
+    // So close to the resolution, more processes would tell nothing.
+    return subject.ns.high <= 2 * kResolutionNs ? Gate::exempt : Gate::undecided;
   }
   const double half_width = margin(comparison.logarithm, tail);
   if (comparison.logarithm.centre + half_width < threshold) return Gate::slower;

@@ -59,6 +59,27 @@ TEST_CASE("a slow executable's witness goes on to the change that a quick one ha
   CHECK(run.ns(1) == Approx(10).epsilon(0.03));
 }
 
+TEST_CASE("a cell that cannot get as far as another's change fails") {
+  const Total filling = changing(2e6, 1e4, 100);
+  const SimulatedRun run(
+      {.models = {{.total_ns = filling},
+                  {.name = "b", .total_ns = filling, .compiled_at = 30, .speedup = 40}}});
+  CHECK_THAT(run.cost(0).cause, Has("on another executable"));
+  CHECK(run.ns(1) == Approx(2.5).epsilon(0.05));
+}
+
+TEST_CASE("a change in the witness's last moments is followed") {
+  const SimulatedRun run({.models = {{.total_ns = changing(9e6, 100, 1'000)}}, .precision = 0.05});
+  CHECK(run.ns() == Approx(1'000).epsilon(0.03));
+}
+
+TEST_CASE("many cheap calls before dear ones do not make the skip long") {
+  const double dear_ns = GENERATE(1e4, 1e6);
+  const SimulatedRun run({.models = {{.total_ns = changing(1e6, 30, dear_ns)}}});
+  CHECK(run.ns() == Approx(dear_ns).epsilon(0.03));
+  CHECK(run.recipe().skip_ns < 0.2e9);
+}
+
 TEST_CASE("state that drains is timed once it has") {
   const Total draining = [](double calls, int) {
     const double taken = std::min(calls, 20'000.0);

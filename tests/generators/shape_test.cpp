@@ -2,9 +2,12 @@
 
 #include <set>
 
+#include "drivers/process/files.hpp"
 #include "drivers/runtime/jit.hpp"
 #include "generators/chain.hpp"
 #include "generators/workload.hpp"
+#include "results/model/json.hpp"
+#include "results/model/record_file.hpp"
 #include "results/text/text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
@@ -75,6 +78,13 @@ TEST_CASE("the catalogue has every form once") {
   CHECK(closest_shape("kwarg").name == "kwargs");
   CHECK(closest_shape("define_method").name == "define-method");
   CHECK(cli({"shapes", "--format", "csv"}).csv().size() == 25);
+}
+
+TEST_CASE("a shape's source is as released records have it, so that they merge with new ones") {
+  const std::string file = SUPERCALL_SOURCE "/results/reference/catalogue.json";
+  const Record record = parse_record(read_file(file, kMaxJsonBytes), file);
+  for (const Benchmark& benchmark : record.benchmarks)
+    CHECK(sample_source(Workload::of(*find_shape(benchmark.name))) == benchmark.source);
 }
 
 TEST_CASE("an exported script times itself") {

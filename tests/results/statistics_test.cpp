@@ -207,6 +207,9 @@ TEST_CASE("a gate that could compare nothing has not passed") {
   Record record = sweep_costing({0}, [](const std::string&, int) { return 0.3; });
   record.fail_if_slower = 0.03;
   CHECK(Analysis(record).gate == Gate::exempt);
+  // Some of the subject's processes are free, and others far from it.
+  record.benchmarks[0].cells[1] = cell_costing("yjit", 0, {0, 9, 0, 9, 0, 9, 0, 9, 0, 9, 0, 9});
+  CHECK(Analysis(record).gate == Gate::undecided);
 }
 
 TEST_CASE("a slice on a slowed machine is left out of its process") {
