@@ -39,6 +39,7 @@ void Process::start(std::span<Process> processes) {
   for (Process& process : processes) process.guard(nullptr, [&] { process.worker->retire(); });
   for (Process& process : processes) {
     std::vector<int> depths;
+    depths.reserve(process.loops.size());
     for (const Loop& loop : process.loops) depths.push_back(loop.depth);
     process.guard(nullptr,
                   [&] { process.worker->load(worker_program(*process.group->workload, depths)); });

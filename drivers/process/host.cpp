@@ -94,7 +94,7 @@ std::vector<int> quickest_first(std::vector<int> cpus) {
     const Pin pin(0, cpu);
     paces[cpu] = pace_here();
   }
-  std::ranges::stable_sort(cpus, {}, [&](int cpu) { return paces[cpu]; });
+  std::ranges::sort(cpus, {}, [&](int cpu) { return paces[cpu]; });
   return cpus;
 }
 

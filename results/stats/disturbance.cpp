@@ -50,7 +50,8 @@ std::map<int, std::vector<Slowness>> slowness_of(std::span<const CellProcesses> 
   }
   std::map<int, std::vector<Slowness>> runs;
   for (auto& [id, round] : rounds) runs[id.first].push_back(std::move(round));
-  for (auto& [run, its] : runs) std::ranges::stable_sort(its, {}, &Slowness::most);
+  for (auto& [run, its] : runs)
+    std::ranges::sort(its, {}, [](const Slowness& it) { return std::pair(it.most, it.round); });
   return runs;
 }
 

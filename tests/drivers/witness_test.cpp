@@ -77,7 +77,8 @@ TEST_CASE("many cheap calls before dear ones do not make the skip long") {
   const double dear_ns = GENERATE(1e4, 1e6);
   const SimulatedRun run({.models = {{.total_ns = changing(1e6, 30, dear_ns)}}});
   CHECK(run.ns() == Approx(dear_ns).epsilon(0.03));
-  CHECK(run.recipe().skip_ns < 0.2e9);
+  // The change is known only to within one window of cheap calls, which is about 13,000.
+  CHECK(run.recipe().skip < 1'020'000);
 }
 
 TEST_CASE("state that drains is timed once it has") {

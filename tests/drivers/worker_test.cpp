@@ -129,7 +129,7 @@ TEST_CASE("the protocol's two sides agree") {
   const Time request{{{5, 2, 0, 10, 20}, {7, 1, 4, 0, 3}}};
   CHECK(encode(request) == "time gc 5 2 0 10 20 7 1 4 0 3\n");
   const std::string answer = answer_to(encode(request), {}, [](const Order& order) {
-    return Timing{.calls = order.calls, .call_ns = 100 * order.depth};
+    return Timing{.calls = order.calls, .call_ns = std::int64_t{100} * order.depth};
   });
   CHECK(std::get<Timings>(decode(request, answer)).timings.at(1).call_ns == 700);
   CHECK(parse_hello(hello_answer({7, "native", false, true, {"boot", "ns"}})).gc_off);
