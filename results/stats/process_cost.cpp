@@ -1,6 +1,7 @@
 #include "results/stats/process_cost.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace supercall {
 namespace {
@@ -10,27 +11,48 @@ constexpr double kSmallestNs = 1e-3;
 // Above the gap between the two speeds that the branch predictor can give one loop, about 25%.
 constexpr double kInterrupted = 1.4;
 
-// Of the slices that ran at the process's best pace.
-std::vector<double> at_best_pace(const Sample& sample, const std::vector<std::int64_t>& values) {
-  std::vector<double> kept;
-  const double slowest = sample.pace_ns.empty()
-                             ? 0
-                             : kSamePace * static_cast<double>(std::ranges::min(sample.pace_ns));
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    if (sample.pace_ns.empty() || static_cast<double>(sample.pace_ns[at]) <= slowest)
-      kept.push_back(static_cast<double>(values[at]));
-  }
-  return kept;
-}
-
 // A process has several slices only where each is known to do the same work. One that took much
 // longer than the others was therefore interrupted.
-Location undisturbed(const Sample& sample, const std::vector<std::int64_t>& times) {
-  std::vector<double> kept = at_best_pace(sample, times);
-  std::ranges::sort(kept);
-  const double longest = kInterrupted * kept[(kept.size() - 1) / 2];
-  std::erase_if(kept, [&](double time) { return time > longest; });
+void drop_interrupted(std::vector<std::size_t>& slices, const std::vector<std::int64_t>& times) {
+  const auto time = [&](std::size_t at) { return static_cast<double>(times[at]); };
+  std::ranges::sort(slices, {}, time);
+  const double longest = kInterrupted * time(slices[(slices.size() - 1) / 2]);
+  std::erase_if(slices, [&](std::size_t at) { return time(at) > longest; });
+}
+
+// The slices that ran at the process's best pace. Interrupted ones go first, since the only one at
+// that pace would have nothing to be held against.
+std::vector<std::size_t> at_best_pace(const Sample& sample) {
+  std::vector<std::size_t> slices(sample.call_ns.size());
+  std::iota(slices.begin(), slices.end(), 0);
+  if (sample.pace_ns.empty()) return slices;
+  drop_interrupted(slices, sample.call_ns);
+  const auto pace = [&](std::size_t at) { return static_cast<double>(sample.pace_ns[at]); };
+  const double slowest = kSamePace * pace(std::ranges::min(slices, {}, pace));
+  std::erase_if(slices, [&](std::size_t at) { return pace(at) > slowest; });
+  return slices;
+}
+
+Location mean_of(const std::vector<std::size_t>& slices, const std::vector<std::int64_t>& values) {
+  std::vector<double> kept(slices.size());
+  std::ranges::transform(slices, kept.begin(),
+                         [&](std::size_t at) { return static_cast<double>(values[at]); });
   return plain_mean(kept);
+}
+
+Location undisturbed(const Sample& sample, const std::vector<std::int64_t>& times) {
+  std::vector<std::size_t> slices = at_best_pace(sample);
+  drop_interrupted(slices, times);
+  return mean_of(slices, times);
+}
+
+// The empty loop is so short that one interrupt swamps it, so it is held against all of the slices.
+double empty_ns(const Sample& sample) {
+  std::vector<std::size_t> all(sample.empty_ns.size());
+  std::iota(all.begin(), all.end(), 0);
+  drop_interrupted(all, sample.empty_ns);
+  return std::min(undisturbed(sample, sample.empty_ns).centre,
+                  kInterrupted * mean_of(all, sample.empty_ns).centre);
 }
 
 ProcessCost cost_in(const Sample& sample) {
@@ -38,14 +60,14 @@ ProcessCost cost_in(const Sample& sample) {
   const double all_calls = calls * static_cast<double>(sample.call_ns.size());
   const Location calling = undisturbed(sample, sample.call_ns);
   ProcessCost cost{.round = {sample.run, sample.round},
-                   .empty_ns = undisturbed(sample, sample.empty_ns).centre / calls,
+                   .empty_ns = empty_ns(sample) / calls,
                    .objects = static_cast<double>(sample.objects) / all_calls,
                    .slices = sample.call_ns.size()};
   cost.ns = (calling.centre / calls) - cost.empty_ns;
   cost.slices_left_out = cost.slices - 1 - static_cast<std::size_t>(calling.freedom);
   if (sample.gc_ns) cost.gc_ns = static_cast<double>(*sample.gc_ns) / all_calls;
   if (!sample.pace_ns.empty()) {
-    cost.pace_ns = plain_mean(at_best_pace(sample, sample.pace_ns)).centre;
+    cost.pace_ns = mean_of(at_best_pace(sample), sample.pace_ns).centre;
     cost.worst_pace_ns = static_cast<double>(std::ranges::max(sample.pace_ns));
   }
   return cost;

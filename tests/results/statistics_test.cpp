@@ -221,6 +221,14 @@ TEST_CASE("a slice on a slowed machine is left out of its process") {
   CHECK(cost_in(cell).processes[0].slices_left_out == 2);
 }
 
+TEST_CASE("an interrupted slice does not count for being the only one at the best pace") {
+  const Cell cell{.samples = {{.calls = 10,
+                               .empty_ns = {100, 100, 100},
+                               .call_ns = {9000, 1400, 1400},
+                               .pace_ns = {25, 55, 55}}}};
+  CHECK(*cost_in(cell).ns.value == Approx(130));
+}
+
 TEST_CASE("an interrupted slice is left out of its process") {
   const Cell cell{
       .samples = {{.calls = 10, .empty_ns = {100, 900, 100}, .call_ns = {1100, 1120, 5000}}}};
