@@ -35,7 +35,7 @@ embed_files(generators embedded_ruby "generators/ruby/*.rb")
 target_link_libraries(generators PRIVATE yaml-cpp::yaml-cpp)
 
 add_room(results)
-embed_files(results embedded_web "results/report/web/*")
+embed_files(results embedded_web "results/table/web/*")
 target_link_libraries(results PUBLIC Boost::json)
 
 add_room(drivers USES generators results)

@@ -5,7 +5,7 @@
 #include "bench/experiments/sweeps.hpp"
 #include "drivers/cli/values.hpp"
 #include "generators/chain.hpp"
-#include "results/report/fields.hpp"
+#include "results/table/fields.hpp"
 #include "results/text/units.hpp"
 
 namespace supercall::bench {

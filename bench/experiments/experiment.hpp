@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "results/report/document.hpp"
+#include "results/table/document.hpp"
 #include "tests/support/cli.hpp"
 
 namespace supercall::bench {

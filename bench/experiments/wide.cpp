@@ -6,7 +6,7 @@
 #include "bench/experiments/sweeps.hpp"
 #include "drivers/cli/values.hpp"
 #include "drivers/process/files.hpp"
-#include "results/report/run_data.hpp"
+#include "results/run/run_data.hpp"
 #include "results/stats/location.hpp"
 #include "results/text/text.hpp"
 #include "results/text/units.hpp"

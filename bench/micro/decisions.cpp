@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "results/compare/decision_logs.hpp"
+#include "results/trace/decision_logs.hpp"
 
 namespace supercall {
 namespace {

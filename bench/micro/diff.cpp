@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/ruby_bench_output.hpp"
-#include "results/compare/counter_keys.hpp"
-#include "results/compare/diff_tables.hpp"
+#include "results/diff/counter_keys.hpp"
+#include "results/diff/diff_tables.hpp"
 
 namespace supercall {
 namespace {

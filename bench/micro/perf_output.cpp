@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "results/compare/perf_stat.hpp"
-#include "results/compare/profile_tables.hpp"
+#include "results/profile/perf_stat.hpp"
+#include "results/profile/profile_tables.hpp"
 
 namespace supercall {
 namespace {

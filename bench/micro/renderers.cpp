@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "results/report/formats.hpp"
+#include "results/run/formats.hpp"
 #include "tests/results/drawn_record.hpp"
 
 namespace supercall {

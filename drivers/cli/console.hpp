@@ -5,7 +5,7 @@
 
 #include "drivers/process/child.hpp"
 #include "drivers/process/log.hpp"
-#include "results/report/document.hpp"
+#include "results/table/document.hpp"
 
 // Results go to stdout, and all else to stderr.
 namespace supercall {

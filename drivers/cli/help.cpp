@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "results/report/wrap.hpp"
 #include "results/text/text.hpp"
+#include "results/text/wrap.hpp"
 
 namespace supercall {
 namespace {

@@ -11,7 +11,7 @@
 #include "drivers/cli/console.hpp"
 #include "drivers/process/files.hpp"
 #include "results/model/input_error.hpp"
-#include "results/report/run_notes.hpp"
+#include "results/run/run_notes.hpp"
 
 namespace supercall {
 namespace {

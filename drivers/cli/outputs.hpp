@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "drivers/cli/definition.hpp"
-#include "results/report/formats.hpp"
+#include "results/run/formats.hpp"
 
 namespace supercall {
 

@@ -4,7 +4,7 @@
 
 #include "drivers/cli/definition.hpp"
 #include "drivers/passes/runner.hpp"
-#include "results/compare/event_list.hpp"
+#include "results/profile/event_list.hpp"
 
 namespace supercall {
 

@@ -10,8 +10,8 @@
 #include "drivers/passes/watched_loop.hpp"
 #include "drivers/perf/availability.hpp"
 #include "drivers/process/files.hpp"
-#include "results/compare/profile_tables.hpp"
 #include "results/model/input_error.hpp"
+#include "results/profile/profile_tables.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {

@@ -4,8 +4,8 @@
 #include "drivers/cli/outputs.hpp"
 #include "drivers/process/files.hpp"
 #include "results/model/json.hpp"
-#include "results/model/merge.hpp"
 #include "results/model/record_file.hpp"
+#include "results/run/merge.hpp"
 
 namespace supercall {
 namespace {

@@ -13,7 +13,7 @@
 #include "drivers/passes/jit_counters.hpp"
 #include "drivers/process/host.hpp"
 #include "results/model/input_error.hpp"
-#include "results/report/run_notes.hpp"
+#include "results/run/run_notes.hpp"
 
 namespace supercall {
 namespace {

@@ -11,9 +11,9 @@
 #include "drivers/cli/outputs.hpp"
 #include "drivers/cli/run_options.hpp"
 #include "drivers/trace/engines.hpp"
-#include "results/compare/decision_tables.hpp"
 #include "results/model/input_error.hpp"
 #include "results/text/text.hpp"
+#include "results/trace/decision_tables.hpp"
 
 namespace supercall {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "drivers/calibrate/choices.hpp"
 #include "drivers/calibrate/replay.hpp"
-#include "results/compare/counter_families.hpp"
+#include "results/model/counter_families.hpp"
 
 namespace supercall {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "drivers/passes/runner.hpp"
-#include "results/compare/event_list.hpp"
+#include "results/profile/event_list.hpp"
 
 // The passes with perf that follow a run's timing. What fails in them goes in the record's errors.
 namespace supercall {

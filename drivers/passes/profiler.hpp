@@ -2,7 +2,7 @@
 
 #include "drivers/runtime/lineup.hpp"
 #include "generators/shape.hpp"
-#include "results/compare/profile.hpp"
+#include "results/profile/profile.hpp"
 
 // The two halves of a profile. Both throw MeasureError.
 namespace supercall {

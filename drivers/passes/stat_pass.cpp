@@ -9,7 +9,7 @@
 #include "drivers/passes/watched_loop.hpp"
 #include "drivers/perf/availability.hpp"
 #include "drivers/process/host.hpp"
-#include "results/compare/event_counts.hpp"
+#include "results/profile/event_counts.hpp"
 
 namespace supercall {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "drivers/process/capture.hpp"
 #include "drivers/process/files.hpp"
-#include "results/compare/perf_stat.hpp"
+#include "results/profile/perf_stat.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "drivers/perf/availability.hpp"
-#include "results/compare/perf_stat.hpp"
+#include "results/profile/perf_stat.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {

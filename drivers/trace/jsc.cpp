@@ -9,8 +9,8 @@
 #include "drivers/process/janitor.hpp"
 #include "drivers/trace/engines.hpp"
 #include "generators/trace_programs.hpp"
-#include "results/compare/decision_logs.hpp"
 #include "results/text/text.hpp"
+#include "results/trace/decision_logs.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it.
 

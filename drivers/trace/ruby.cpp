@@ -13,9 +13,9 @@
 #include "drivers/trace/engines.hpp"
 #include "generators/embedded.hpp"
 #include "generators/trace_programs.hpp"
-#include "results/compare/decision_logs.hpp"
 #include "results/model/input_error.hpp"
 #include "results/text/text.hpp"
+#include "results/trace/decision_logs.hpp"
 
 namespace supercall {
 namespace {

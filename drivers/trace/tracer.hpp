@@ -8,7 +8,7 @@
 
 #include "drivers/process/child.hpp"
 #include "drivers/trace/subjects.hpp"
-#include "results/compare/decisions.hpp"
+#include "results/trace/decisions.hpp"
 
 namespace supercall {
 

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # Evaluated in a worker. Given a program whose value is a loop method and its receiver, it traces one
-# turn of the loop and lists the bytecode that was entered. results/compare/instruction_counts.hpp
+# turn of the loop and lists the bytecode that was entered. results/profile/instruction_counts.hpp
 # describes the text.
 bodies = {}
 index = lambda do |code|

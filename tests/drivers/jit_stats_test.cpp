@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "results/compare/counter_families.hpp"
+#include "results/model/counter_families.hpp"
 #include "results/model/json.hpp"
 #include "results/model/record_file.hpp"
-#include "results/report/reason_table.hpp"
+#include "results/run/reason_table.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/parts.hpp"

@@ -7,15 +7,15 @@
 #include "drivers/runtime/jit.hpp"
 #include "drivers/runtime/spec.hpp"
 #include "drivers/worker/protocol.hpp"
-#include "results/compare/code_map.hpp"
-#include "results/compare/decision_logs.hpp"
-#include "results/compare/event_list.hpp"
-#include "results/compare/perf_map.hpp"
-#include "results/compare/perf_stat.hpp"
 #include "results/model/input_error.hpp"
 #include "results/model/record_file.hpp"
-#include "results/report/formats.hpp"
+#include "results/profile/code_map.hpp"
+#include "results/profile/event_list.hpp"
+#include "results/profile/perf_map.hpp"
+#include "results/profile/perf_stat.hpp"
+#include "results/run/formats.hpp"
 #include "results/text/text.hpp"
+#include "results/trace/decision_logs.hpp"
 
 // Each parser must return, or refuse its input with one of our own errors. $PARSER chooses one.
 namespace supercall {

@@ -1,5 +1,5 @@
-#include "results/compare/decision_logs.hpp"
-#include "results/compare/decision_tables.hpp"
+#include "results/trace/decision_logs.hpp"
+#include "results/trace/decision_tables.hpp"
 #include "tests/support/catch.hpp"
 
 namespace supercall {

@@ -1,12 +1,12 @@
-#include "results/report/pages.hpp"
+#include "results/run/pages.hpp"
 
 #include <unistd.h>
 
 #include <boost/json/value.hpp>
 
 #include "results/model/json.hpp"
-#include "results/report/axis.hpp"
-#include "results/report/markup.hpp"
+#include "results/table/axis.hpp"
+#include "results/table/markup.hpp"
 #include "tests/results/drawn_record.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "results/compare/event_counts.hpp"
-#include "results/compare/event_list.hpp"
-#include "results/compare/profile_tables.hpp"
 #include "results/model/input_error.hpp"
-#include "results/report/event_tables.hpp"
+#include "results/profile/event_counts.hpp"
+#include "results/profile/event_list.hpp"
+#include "results/profile/profile_tables.hpp"
+#include "results/run/event_tables.hpp"
 #include "results/text/text.hpp"
 #include "tests/support/catch.hpp"
 

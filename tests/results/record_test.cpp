@@ -4,10 +4,10 @@
 #include <random>
 
 #include "results/model/input_error.hpp"
-#include "results/model/merge.hpp"
 #include "results/model/record_file.hpp"
-#include "results/report/run_data.hpp"
-#include "results/report/run_tables.hpp"
+#include "results/run/merge.hpp"
+#include "results/run/run_data.hpp"
+#include "results/run/run_tables.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/synthetic.hpp"

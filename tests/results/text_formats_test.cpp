@@ -2,10 +2,10 @@
 #include <boost/json/value.hpp>
 
 #include "results/model/json.hpp"
-#include "results/report/formats.hpp"
-#include "results/report/gbench.hpp"
-#include "results/report/wrap.hpp"
+#include "results/run/formats.hpp"
+#include "results/run/gbench.hpp"
 #include "results/text/text.hpp"
+#include "results/text/wrap.hpp"
 #include "tests/results/drawn_record.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,6 +1,6 @@
 #include "results/text/text.hpp"
 
-#include "results/report/fields.hpp"
+#include "results/table/fields.hpp"
 #include "results/text/names.hpp"
 #include "results/text/units.hpp"
 #include "tests/support/catch.hpp"

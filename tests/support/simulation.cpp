@@ -5,7 +5,7 @@
 #include <random>
 
 #include "drivers/measure/sweep.hpp"
-#include "results/report/run_notes.hpp"
+#include "results/run/run_notes.hpp"
 
 namespace supercall::testing {
 namespace {
