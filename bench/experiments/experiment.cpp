@@ -30,7 +30,7 @@ int run_experiments(const Arguments& names) {
     return 2;
   }
   for (const std::string& name : names) {
-    print(render_terminal(experiments().at(name)->run(), {.width = 140}) + '\n');
+    print(render_terminal(experiments().at(name)->run(), {}) + '\n');
   }
   return 0;
 }

@@ -7,6 +7,7 @@ namespace supercall {
 
 Subcommand run_command();
 Subcommand report_command();
+Subcommand history_command();
 Subcommand shapes_command();
 Subcommand generate_command();
 Subcommand diff_command();

@@ -16,7 +16,7 @@ void print(std::string_view text);
 // "supercall: message". Its lines are made safe for a terminal.
 void complain(std::string_view message);
 
-// Stdout's width and colour; a pipe or a file gets the defaults.
+// Stdout's width and colour; a pipe or a file has no limit.
 Terminal stdout_terminal();
 
 // Says things on stderr, and with `verbose` the details too.

@@ -40,6 +40,7 @@ int main(int argc, char** argv) {
     std::vector<Subcommand> subcommands{
         run_command(),
         report_command(),
+        history_command(),
         shapes_command(),
         generate_command(),
         diff_command(),

@@ -9,8 +9,10 @@
 #include <filesystem>
 
 #include "drivers/cli/console.hpp"
+#include "drivers/cli/values.hpp"
 #include "drivers/process/files.hpp"
 #include "results/model/input_error.hpp"
+#include "results/run/gate_notes.hpp"
 #include "results/run/run_notes.hpp"
 
 namespace supercall {
@@ -26,32 +28,57 @@ std::vector<std::string> all_of(std::string_view Format::* member) {
 
 }  // namespace
 
-std::vector<Option> RunOutputs::options() {
-  return {{.names = "--format",
-           .value = "FORMAT",
-           .help = "What goes to stdout (default: table)",
-           .set =
-               [this](const std::string& name) {
-                 format_ = &*std::ranges::find(run_formats(), name, &Format::name);
-               },
-           .choices = all_of(&Format::name)},
-          {.names = "-o,--output",
-           .value = "FILE",
-           .help = fmt::format("Also write FILE ({})", fmt::join(all_of(&Format::extension), " ")),
-           .set = [this](const std::string& path) { add_file(expand_home(path)); },
-           .repeatable = true}};
+Option output_option(std::vector<std::string> extensions,
+                     std::function<void(const std::string& path, std::size_t ending)> add) {
+  const std::string endings = fmt::format("{}", fmt::join(extensions, " "));
+  return {.names = "-o,--output",
+          .value = "FILE",
+          .help = fmt::format("Also write FILE ({})", endings),
+          .set =
+              [endings, extensions = std::move(extensions),
+               add = std::move(add)](const std::string& typed) {
+                const std::string path = expand_home(typed);
+                const auto ending = std::ranges::find_if(
+                    extensions, [&](const std::string& it) { return boost::iends_with(path, it); });
+                if (ending == extensions.end())
+                  throw InputError(fmt::format("'{}' must end in one of {}", path, endings));
+                check_writable(path);
+                add(path, static_cast<std::size_t>(ending - extensions.begin()));
+              },
+          .repeatable = true};
 }
 
-void RunOutputs::add_file(const std::string& path) {
-  const auto format = std::ranges::find_if(run_formats(), [&](const Format& it) {
-    return !it.extension.empty() && boost::iends_with(path, it.extension);
-  });
-  if (format == run_formats().end()) {
-    throw InputError(fmt::format("'{}' must end in one of {}", path,
-                                 fmt::join(all_of(&Format::extension), " ")));
-  }
-  check_writable(path);
-  files_.emplace_back(path, &*format);
+Option gate_option(std::optional<double>& limit, std::string help) {
+  return {"--fail-if-slower", "PERCENT", std::move(help),
+          [&limit](const std::string& text) { limit = parse_percent(text, 0, 10); }};
+}
+
+Option baseline_option(std::string& name) {
+  return {"--baseline", "NAME",
+          "Compare everything with this executable, or mode by mode with this build", store(name)};
+}
+
+int exit_status(Gate gate) {
+  if (gate == Gate::clear) return 0;
+  return gate == Gate::slower ? kExitSlower : kExitUnmeasured;
+}
+
+std::vector<Option> RunOutputs::options() {
+  return {
+      {.names = "--format",
+       .value = "FORMAT",
+       .help = "What goes to stdout (default: table)",
+       .set =
+           [this](const std::string& name) {
+             format_ = &*std::ranges::find(run_formats(), name, &Format::name);
+           },
+       .choices = all_of(&Format::name)},
+      {"--tables", "", "With many shapes, show each one's tables and not only their summary",
+       enable(all_tables_)},
+      output_option(all_of(&Format::extension), [this](const std::string& path, std::size_t at) {
+        const std::string ending = all_of(&Format::extension)[at];
+        files_.emplace_back(path, &*std::ranges::find(run_formats(), ending, &Format::extension));
+      })};
 }
 
 bool RunOutputs::need_identity() const {
@@ -80,10 +107,15 @@ void RunOutputs::write(const Analysis& analysis) const {
     }
     attempt([&] { write_file(file.first, file.second->render(analysis, {})); });
   }
-  attempt([&] { print(format_->render(analysis, stdout_terminal())); });
-  if (format_->name != "table" && format_->name != "markdown")
+  // These go first, so that a terminal ends with the conclusion.
+  if (format_->name != "table" && format_->name != "markdown") {
     std::ranges::for_each(warnings(analysis), complain);
-  for (const std::string& failure : failures(analysis)) complain(failure);
+    if (analysis.record->fail_if_slower && analysis.gate <= Gate::clear)
+      complain(gate_answer(analysis));
+  }
+  std::ranges::for_each(failures(analysis), complain);
+  std::ranges::for_each(gate_cells(analysis), complain);
+  attempt([&] { print(format_->render(analysis, {stdout_terminal(), all_tables_})); });
   if (!errors.empty()) std::rethrow_exception(errors.front());
 }
 
@@ -95,6 +127,10 @@ Option TableOutput::option() {
           .choices = {"table", "markdown", "csv", "json"}};
 }
 
+Terminal TableOutput::terminal() const {
+  return format_ == "table" ? stdout_terminal() : Terminal{};
+}
+
 void TableOutput::write(const Document& document) const {
   print(format_ == "markdown" ? render_markdown(document)
                               : render_terminal(document, stdout_terminal()));
@@ -102,6 +138,10 @@ void TableOutput::write(const Document& document) const {
 
 void TableOutput::write(const Table& long_table) const {
   print(format_ == "json" ? render_json(long_table) : render_csv(long_table));
+}
+
+void TableOutput::write(std::size_t parts, const std::function<Table(std::size_t)>& part) const {
+  render_in_parts(format_ == "json", parts, part, print);
 }
 
 }  // namespace supercall

@@ -12,6 +12,7 @@
 #include "drivers/process/files.hpp"
 #include "results/model/input_error.hpp"
 #include "results/profile/profile_tables.hpp"
+#include "results/table/fields.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
@@ -70,7 +71,7 @@ int run_profile(const ProfileOptions& options) {
     throw MeasureError(
         fmt::format("{} needs Ruby {}, not {}", shape.name, shape.needs_ruby, runtime.version));
   }
-  Document document{.preamble = {runtime.executable.description,
+  Document document{.preamble = {describe(runtime.executable),
                                  fmt::format("{} at depth {}", shape.name, options.chain.depth)},
                     .notes = lineup.notes};
   Profile profile;

@@ -13,7 +13,9 @@
 #include "drivers/passes/jit_counters.hpp"
 #include "drivers/process/host.hpp"
 #include "results/model/input_error.hpp"
+#include "results/model/privacy.hpp"
 #include "results/run/run_notes.hpp"
+#include "results/text/secrets.hpp"
 
 namespace supercall {
 namespace {
@@ -32,13 +34,23 @@ Record new_record(const RunOptions& options) {
   return record;
 }
 
+// An executable that is named after its command has no secrets in that name.
+std::string baseline_name(const std::string& typed, const Record& record) {
+  if (std::ranges::count(record.executables, typed, &Executable::name) > 0) return typed;
+  std::string name = Secrets({typed}).hide(typed);
+  if (name != typed && std::ranges::count(record.executables, name + "#2", &Executable::build) > 0)
+    throw InputError(
+        fmt::format("--baseline: several are called '{}'; name them, as NAME::COMMAND", name));
+  return name;
+}
+
 // Returns the signal that cut it short, or 0.
 int measure(const RunOptions& options, Record& record) {
   const Log log = console_log(options.verbose);
   ProgressBar bar;
   Lineup lineup = line_up(options.rubies, log);
   const std::vector<Group> groups = lay_out(options.plan, lineup, record);
-  if (!options.baseline.empty()) set_baseline(record.executables, options.baseline);
+  choose_baselines(record.executables, baseline_name(options.baseline, record));
   const auto has_failed = [](const Runtime& runtime) { return !runtime.failure.empty(); };
   if (options.fail_if_slower && std::ranges::none_of(record.executables, &Executable::gated) &&
       std::ranges::none_of(lineup.runtimes, has_failed)) {
@@ -59,25 +71,16 @@ int measure(const RunOptions& options, Record& record) {
   return signal;
 }
 
-// A gate that compared nothing has not passed.
-bool gate_is_shut(const Analysis& analysis) {
-  return analysis.record->fail_if_slower && analysis.gate != Gate::clear;
-}
-
-int exit_status(const Analysis& analysis) {
-  if (analysis.gate == Gate::slower) return kExitSlower;
-  return gate_is_shut(analysis) || !failures(analysis).empty() ? kExitUnmeasured : 0;
-}
-
 int run(RunOptions& options) {
   options.complete();
   Record record = new_record(options);
   const int signal = measure(options, record);
+  hide_secrets(record);
   const Analysis analysis(record);
   options.outputs.write(analysis);
   if (signal != 0) throw Interrupted(signal);
-  if (gate_is_shut(analysis)) std::ranges::for_each(gate_notes(analysis), complain);
-  return exit_status(analysis);
+  const int gate = options.fail_if_slower ? exit_status(analysis.gate) : 0;
+  return gate == 0 && !failures(analysis).empty() ? kExitUnmeasured : gate;
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ std::vector<Option> RunOptions::ruby_options() {
        .set = versions(VersionManager::chruby),
        .repeatable = true},
       {"--native", "", "Add the same depth of plain C++ calls, as 'native'", enable(rubies.native)},
-      {"--baseline", "NAME", "Compare everything with this executable", store(baseline)},
+      baseline_option(baseline),
       engine_option(rubies.engine),
   };
 }
@@ -124,9 +124,7 @@ std::vector<Option> RunOptions::sampling_options() {
        .help = "With off, collect only between slices (default: on)",
        .set = [this](Text it) { plan.gc_off = it == "off"; },
        .choices = {"on", "off"}},
-      {"--fail-if-slower", "PERCENT",
-       "Exit 1 if a cell is surely this much slower than its baseline",
-       [this](Text it) { fail_if_slower = parse_percent(it, 0, 10); }},
+      gate_option(fail_if_slower, "Exit 1 if a cell is surely this much slower than its baseline"),
   };
 }
 

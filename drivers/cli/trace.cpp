@@ -12,6 +12,7 @@
 #include "drivers/cli/run_options.hpp"
 #include "drivers/trace/engines.hpp"
 #include "results/model/input_error.hpp"
+#include "results/text/secrets.hpp"
 #include "results/text/text.hpp"
 #include "results/trace/decision_tables.hpp"
 
@@ -74,10 +75,12 @@ Tracers tracers_of(const TraceOptions& options, const Log& log) {
   return {jsc_tracer(builds[0], options.setting), jsc_tracer(builds[1], options.setting)};
 }
 
-void show(const Trace& trace, const std::string& side, const Log& log) {
-  log.detail(side, "$ " + shell_join(trace.command));
+void show(const Trace& trace, const std::string& side, const Secrets& secrets, const Log& log) {
+  log.detail(side, "$ " + shell_join(secrets.hide(trace.command)));
   log.detail(side, "folder: " + trace.folder);
-  for (const std::string& variable : trace.variables) log.detail(side, "variable: " + variable);
+  for (const std::string& variable : trace.variables) {
+    if (tunes_ruby(split(variable, '=').front())) log.detail(side, "variable: " + variable);
+  }
   for (const std::string_view line : split(trace.log, '\n')) {
     if (!line.empty()) log.detail(side, line);
   }
@@ -85,7 +88,7 @@ void show(const Trace& trace, const std::string& side, const Log& log) {
 
 // Empty, once that has been explained, if either build failed.
 std::optional<std::array<Trace, 2>> run_both(const Tracers& tracers, const Subject& subject,
-                                             const Log& log) {
+                                             const Secrets& secrets, const Log& log) {
   // A user's test may use files or ports, so only chains run side by side.
   if (subject.is_chain()) {
     for (const std::unique_ptr<Tracer>& tracer : tracers) tracer->start(subject);
@@ -94,7 +97,7 @@ std::optional<std::array<Trace, 2>> run_both(const Tracers& tracers, const Subje
   for (std::size_t side = 0; side < traces.size(); ++side) {
     if (!subject.is_chain()) tracers.at(side)->start(subject);
     const Trace& trace = traces.at(side) = tracers.at(side)->finish();
-    if (log.detail) show(trace, kSides.at(side), log);
+    if (log.detail) show(trace, kSides.at(side), secrets, log);
     if (!trace.failure.empty()) {
       complain(fmt::format("{}: build {} {}", subject.name, kSides.at(side), trace.failure));
       return std::nullopt;
@@ -115,6 +118,8 @@ int trace(const TraceOptions& options) {
   const std::vector<Subject> subjects = subjects_of(options);
   const Log log = console_log(options.verbose);
   const Tracers tracers = tracers_of(options, log);
+  Secrets secrets;
+  for (const Spec& build : options.builds) secrets.learn(build.command);
   std::vector<TracedTest> traced;
   const auto write = [&] {
     if (traced.empty()) return;
@@ -134,7 +139,7 @@ int trace(const TraceOptions& options) {
     ProgressBar progress;
     for (std::size_t at = 0; at < subjects.size(); ++at) {
       progress.advance(static_cast<double>(at) / static_cast<double>(subjects.size()));
-      const auto traces = run_both(tracers, subjects[at], log);
+      const auto traces = run_both(tracers, subjects[at], secrets, log);
       if (!traces) continue;
       for (const Trace& side : *traces) {
         for (const auto& made : side.decisions) tiers.insert(made.first.tier);

@@ -126,6 +126,14 @@ void find_exits(Process& process) {
   }
 }
 
+// They are wanted where the build's identity is: to tell which runs can be pooled.
+void identify_libraries(Process& process) {
+  if (!process.group->workload->is_job() || process.runtime->executable.identity.empty()) return;
+  process.post(IdentifyLibraries{}, 0, nullptr, [&process](std::string& digest) {
+    process.cell_of(process.loops.front()).libraries = std::move(digest);
+  });
+}
+
 void keep(Process& process) {
   for (const Loop& loop : process.loops) process.cell_of(loop).failure = process.failure_of(loop);
   for (const Loop* loop : process.live_loops()) {
@@ -170,6 +178,7 @@ void calibrate(const Group& group, Lineup& lineup, const Budget& budget, std::si
       continue;
     }
     in_each(processes, find_exits);
+    in_each(processes, identify_libraries);
     finish(processes, true);
     std::ranges::for_each(processes, keep);
   }

@@ -7,7 +7,7 @@
 #include "drivers/process/host.hpp"
 #include "drivers/runtime/probe.hpp"
 #include "results/text/names.hpp"
-#include "results/text/text.hpp"
+#include "results/text/secrets.hpp"
 
 namespace supercall {
 namespace {
@@ -56,7 +56,6 @@ class Builder {
   void add_build(Candidate& candidate, const std::string& name, bool alone) {
     const std::string prefix = alone ? "" : name + '/';
     const Ruby& ruby = candidate.ruby;
-    const std::size_t interpreter = lineup_.runtimes.size();
     Runtime& plain = add(candidate, name, prefix + kNoJit, kNoJit, {});
     if (plain.failure.empty() && ruby.jit_on != kNoJit) {
       plain.failure = fmt::format(
@@ -74,8 +73,6 @@ class Builder {
         if (is_its && !contains(flags, option)) flags.push_back(option);
       }
       Runtime& runtime = add(candidate, name, prefix + mode, mode, std::move(flags));
-      runtime.executable.baseline = lineup_.runtimes[interpreter].executable.name;
-      runtime.executable.gated = alone;
       if (runtime.failure.empty()) runtime.failure = problem_with(jit, ruby);
     }
   }
@@ -104,8 +101,7 @@ class Builder {
         .mode = kNative,
         .description = "the same depth of plain C++ calls, compiled by " __VERSION__,
         .identity = __VERSION__,
-        .machine = this_machine(),
-        .baseline = lineup_.runtimes.front().executable.name};
+        .machine = this_machine()};
   }
 
   Lineup& lineup() { return lineup_; }
@@ -176,7 +172,10 @@ class Builder {
                           .mode = mode,
                           .command = candidate.spec.command,
                           .flags = ruby.arguments.empty() ? ruby.launch.flags : ruby.arguments,
+                          .environment = ruby.environment,
                           .description = ruby.description,
+                          .compiler = ruby.compiler,
+                          .compiler_flags = ruby.compiler_flags,
                           .identity = ruby.identity,
                           .machine = ruby.machine};
     runtime.executable.flags.insert(runtime.executable.flags.end(), flags.begin(), flags.end());
@@ -197,21 +196,6 @@ class Builder {
   std::optional<Words> first_jits_;
 };
 
-// Later builds are compared with the first, mode by mode, and -e executables with the very first.
-void choose_baselines(std::vector<Runtime>& runtimes, std::size_t from_builds) {
-  const Executable first = runtimes.front().executable;
-  for (std::size_t at = 1; at < runtimes.size(); ++at) {
-    Executable& executable = runtimes[at].executable;
-    if (executable.build == first.build) continue;
-    const auto same_mode = std::ranges::find_if(runtimes, [&](const Runtime& other) {
-      return other.executable.build == first.build && other.executable.mode == executable.mode;
-    });
-    if (at < from_builds && same_mode == runtimes.end()) continue;
-    executable.baseline = at < from_builds ? same_mode->executable.name : first.name;
-    executable.gated = true;
-  }
-}
-
 void note_if_unfit(Words& notes, const Candidate& candidate, const std::string& name) {
   for (const std::string& word : candidate.spec.command) {
     if (jit_of_flag(word) && (word.find("jit-stats") != std::string::npos ||
@@ -231,10 +215,10 @@ void attempt(Candidate& candidate, auto step) {
   try {
     step();
   } catch (const MeasureError& error) {
-    candidate.failure = error.what();
+    candidate.failure = Secrets(candidate.spec.command).hide(error.what());
     if (candidate.probe) {
       candidate.failure = fmt::format("'{}' is not a working Ruby: it {}",
-                                      shell_join(candidate.spec.command), error.what());
+                                      shown_command(candidate.spec.command), candidate.failure);
     }
   }
 }
@@ -266,19 +250,16 @@ Lineup line_up(const LineupRequest& request, const Log& log) {
   Lineup& lineup = builder.lineup();
   for (Candidate& candidate : candidates) attempt(candidate, [&] { builder.start(candidate); });
   UniqueNames builds;
-  std::size_t from_builds = 0;
   for (Candidate& candidate : candidates) {
     attempt(candidate, [&] { candidate.ruby = candidate.probe->finish(request.with_identity); });
     const std::string name = builds.claim(candidate.spec.name);
     if (candidate.is_build) {
       builder.add_build(candidate, name, request.builds.size() <= 1);
-      from_builds = lineup.runtimes.size();
     } else {
       builder.add_as_given(candidate, name);
     }
     note_if_unfit(lineup.notes, candidate, name);
   }
-  choose_baselines(lineup.runtimes, from_builds);
   if (request.native) builder.add_native();
   return std::move(lineup);
 }

@@ -67,8 +67,8 @@ struct Lineup {
   void dismiss();
 };
 
-// Finds out what each Ruby really has, names the executables and gives each its baseline. A Ruby or
-// a JIT that does not work is a Runtime with a failure.
+// Finds out what each Ruby really has, and names the executables. A Ruby or a JIT that
+// does not work is a Runtime with a failure.
 Lineup line_up(const LineupRequest& request, const Log& log);
 
 }  // namespace supercall

@@ -6,6 +6,7 @@
 #include "drivers/process/host.hpp"
 #include "drivers/runtime/jit.hpp"
 #include "generators/workload.hpp"
+#include "results/text/secrets.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
@@ -13,14 +14,29 @@ namespace {
 
 using Facts = Describe::Reply;
 
-Facts parse_environment(std::string_view lines) {
+Facts variables_in(const Facts& facts) {
   Facts variables;
-  for (const std::string_view line : split(lines, '\n')) {
-    const std::size_t equals = line.find('=');
-    if (equals != std::string_view::npos)
-      variables.emplace(line.substr(0, equals), line.substr(equals + 1));
+  for (const auto& [name, value] : facts) {
+    if (name.starts_with('$')) variables.emplace(name.substr(1), value);
   }
   return variables;
+}
+
+// Without warnings, debug information and the paths of the machine that built it.
+std::vector<std::string> flags_for_code(std::string_view flags) {
+  std::vector<std::string> kept;
+  for (const std::string_view flag : words(flags)) {
+    if (flag.size() < 2 || flag[0] != '-' ||
+        std::string_view("OfmDU").find(flag[1]) == std::string_view::npos ||
+        flag.starts_with("-fdiagnostics") || flag.find("-prefix-map=") != std::string_view::npos)
+      continue;
+    // Of two -O levels the later counts.
+    std::erase_if(kept, [&](const std::string& it) {
+      return it == flag || (it[1] == 'O' && flag[1] == 'O');
+    });
+    kept.emplace_back(flag);
+  }
+  return kept;
 }
 
 // A variable that the command itself mentions is what the command asks for.
@@ -67,7 +83,7 @@ void Probe::start() {
 Ruby Probe::finish(bool with_identity) {
   Launch& launch = ruby_.launch;
   Facts facts = std::get<Facts>(ruby_.worker->receive({}));
-  const Facts variables = parse_environment(facts["environment"]);
+  const Facts variables = variables_in(facts);
   launch.local = !launch.image && variables.contains(kMarkerVariable);
   if (!launch.local) launch.remote_changes = changes_needed(variables, launch.command);
   if (!launch.remote_changes.empty()) {
@@ -87,6 +103,10 @@ Ruby Probe::finish(bool with_identity) {
     for (const std::string_view word : split(facts["arguments"], '\n'))
       ruby_.arguments.emplace_back(word);
   }
+  ruby_.environment = variables_in(facts);
+  std::erase_if(ruby_.environment, [](const auto& it) { return !tunes_ruby(it.first); });
+  ruby_.compiler = facts["compiler"];
+  ruby_.compiler_flags = flags_for_code(facts["compiler_flags"]);
   ruby_.missing_compiler = facts["missing_compiler"];
   ruby_.debug_option = debug_option(facts);
   // A container has a hostname of its own, on our kernel.

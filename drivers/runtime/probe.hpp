@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "drivers/runtime/launch.hpp"
 #include "drivers/worker/pipe_worker.hpp"
 #include "results/model/record.hpp"
@@ -21,6 +22,10 @@ struct Ruby {
   std::string jit_on;
   // As the interpreter saw them, after any wrapper. Empty where it cannot tell.
   std::vector<std::string> arguments;
+  // As Executable has them.
+  std::map<std::string, std::string> environment;
+  std::string compiler;
+  std::vector<std::string> compiler_flags;
   // MJIT's C compiler, if it is not there.
   std::string missing_compiler;
   // What makes it a debug or dev build, or empty.

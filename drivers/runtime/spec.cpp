@@ -13,12 +13,16 @@
 #include "drivers/process/errors.hpp"
 #include "drivers/process/files.hpp"
 #include "results/model/input_error.hpp"
+#include "results/text/secrets.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
 
 namespace fs = std::filesystem;
+
+// What was typed, for a name or a message.
+std::string quoted_back(std::string_view text) { return Secrets({std::string(text)}).hide(text); }
 
 // Calls `visit(character, at, is_quoted)` for what is left of `text` without its quoting, and
 // `visit('\0', at, true)` where quotes open.
@@ -41,7 +45,14 @@ void scan(std::string_view text, auto visit) {
       visit(next, at, quote != 0);
     }
   }
-  if (quote != 0) throw InputError(fmt::format("a quote ({}) is not closed in: {}", quote, text));
+  if (quote != 0)
+    throw InputError(fmt::format("a quote ({}) is not closed in: {}", quote, quoted_back(text)));
+}
+
+// As "env URL=http://[" does.
+bool ends_in_value(std::string_view text) {
+  const std::vector<std::string_view> all = words(text);
+  return all.size() > 1 && all.front() == "env" && all.back().find('=') != std::string_view::npos;
 }
 
 bool is_file(const std::string& path) {
@@ -114,21 +125,25 @@ std::vector<std::string> shell_split(std::string_view text) {
 Spec parse_spec(std::string_view text) {
   text = trim(text);
   const std::size_t separator = text.find("::");
-  // In `ssh fe80::1 ruby`, and after a quote, the colons belong to the command.
+  // In `ssh fe80::1 ruby`, in a variable's value and after a quote, the colons belong to the
+  // command.
   const std::string_view before = text.substr(0, separator);
   const bool named = separator != std::string_view::npos && !before.starts_with("ssh ") &&
-                     before.find_first_of("'\"") == std::string_view::npos;
+                     before.find_first_of("'\"") == std::string_view::npos &&
+                     !ends_in_value(before);
   Spec spec{std::string(trim(named ? before : text)),
             shell_split(named ? text.substr(separator + 2) : text)};
   if (spec.name.empty() || spec.command.empty() || spec.command.front().empty()) {
-    throw InputError(fmt::format("'{}' names no Ruby; write COMMAND or NAME::COMMAND", text));
+    throw InputError(
+        fmt::format("'{}' names no Ruby; write COMMAND or NAME::COMMAND", quoted_back(text)));
   }
-  spec.name = valid_utf8(spec.name);
+  spec.name = valid_utf8(named ? spec.name : quoted_back(spec.name));
   // benchmark-driver's older spelling has commas before the flags: 'trunk,--jit'.
   if (std::string& first = spec.command.front(); !is_file(first)) {
     const std::string parts = boost::replace_all_copy(first, ",-", "\n-");
     const std::vector<std::string_view> pieces = split(parts, '\n');
-    if (pieces.front().empty()) throw InputError(fmt::format("'{}' names no Ruby", text));
+    if (pieces.front().empty())
+      throw InputError(fmt::format("'{}' names no Ruby", quoted_back(text)));
     first = pieces.front();
     spec.command.insert(spec.command.begin() + 1, pieces.begin() + 1, pieces.end());
   }
@@ -148,7 +163,7 @@ std::vector<Spec> parse_specs(std::string_view text) {
     if (next == ';' && !quoted) end_at(at);
   });
   end_at(text.size());
-  if (specs.empty()) throw InputError(fmt::format("'{}' names no Ruby", text));
+  if (specs.empty()) throw InputError(fmt::format("'{}' names no Ruby", quoted_back(text)));
   return specs;
 }
 

@@ -23,9 +23,11 @@ Cell empty_cell(const Workload& workload, int depth, const Runtime& runtime) {
 std::vector<Group> lay_out(const Plan& plan, const Lineup& lineup, Record& record) {
   record.notes = lineup.notes;
   for (const Runtime& runtime : lineup.runtimes) {
-    record.executables.emplace_back(runtime.executable).gate_processes =
-        runtime.runs_a_compiler() ? kMostCompilerProcesses : kGateProcesses;
+    Executable& executable = record.executables.emplace_back(runtime.executable);
+    if (!record.fail_if_slower) continue;
+    executable.gate_processes = runtime.runs_a_compiler() ? kMostCompilerProcesses : kGateProcesses;
   }
+
   // Groups point at the benchmarks and their cells, which therefore must not move.
   record.benchmarks.reserve(plan.workloads.size());
   std::vector<Group> groups;

@@ -9,6 +9,7 @@
 #include "drivers/process/janitor.hpp"
 #include "drivers/trace/engines.hpp"
 #include "generators/trace_programs.hpp"
+#include "results/text/secrets.hpp"
 #include "results/text/text.hpp"
 #include "results/trace/decision_logs.hpp"
 
@@ -67,7 +68,7 @@ class JscTracer : public Tracer {
                     {"--useConcurrentJIT=0", "--dumpOptimizationTracing=1", "--dumpOptions=1"});
   }
 
-  [[nodiscard]] std::string description() const override { return shell_join(build_.command); }
+  [[nodiscard]] std::string description() const override { return shown_command(build_.command); }
 
   [[nodiscard]] std::vector<std::string> tiers() const override {
     return {"LLInt", "Baseline", "DFG", "FTL", "Host"};

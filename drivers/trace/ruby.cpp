@@ -14,6 +14,7 @@
 #include "generators/embedded.hpp"
 #include "generators/trace_programs.hpp"
 #include "results/model/input_error.hpp"
+#include "results/text/secrets.hpp"
 #include "results/text/text.hpp"
 #include "results/trace/decision_logs.hpp"
 
@@ -59,7 +60,7 @@ class RubyTracer : public Tracer {
         launch_(plain.launch),
         worker_(std::move(plain.probed)),
         flags_(jitted.launch.flags),
-        description_(fmt::format("{}: {}, {}", shell_join(jitted.executable.command),
+        description_(fmt::format("{}: {}, {}", shown_command(jitted.executable.command),
                                  jitted.executable.description, log.jit)) {
     if (launch_.local) setting_.folder = setting_.local_folder();
     for (const std::string_view option : words(log.options)) {

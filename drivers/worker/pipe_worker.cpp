@@ -6,7 +6,7 @@
 
 #include "drivers/worker/protocol.hpp"
 #include "generators/workload.hpp"
-#include "results/text/text.hpp"
+#include "results/text/secrets.hpp"
 
 namespace supercall {
 namespace {
@@ -87,7 +87,7 @@ void PipeWorker::spawn() {
   LineHandler show;
   if (options_.log.detail) {
     show = [this](std::string_view line) { options_.log.detail(options_.label, line); };
-    show("$ " + shell_join(command.arguments));
+    show("$ " + shown_command(command.arguments));
   }
   child_ =
       std::make_unique<Child>(command, [this](std::string_view line) { take_line(line); }, show);

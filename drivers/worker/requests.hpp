@@ -147,6 +147,11 @@ struct Identify {
   using Reply = std::string;
 };
 
+// A digest of the files that it has required.
+struct IdentifyLibraries {
+  using Reply = std::string;
+};
+
 // The bytecode that one turn of a loop enters: see listing.rb.
 struct ListBytecode {
   using Reply = std::string;
@@ -205,9 +210,9 @@ struct RunTest {
   std::size_t most_bytes = 0;
 };
 
-using Request =
-    std::variant<Time, Watch, MakeRoom, HoldCollector, Check, TearDown, CountJit, Describe,
-                 Identify, ListBytecode, ReadFile, MakeTmp, ChangeStart, WatchDriver, RunTest>;
+using Request = std::variant<Time, Watch, MakeRoom, HoldCollector, Check, TearDown, CountJit,
+                             Describe, Identify, IdentifyLibraries, ListBytecode, ReadFile, MakeTmp,
+                             ChangeStart, WatchDriver, RunTest>;
 using Reply = std::variant<Done, Timings, Watched, std::int64_t, Checked, CountJit::Reply,
                            Describe::Reply, std::string, TestRun>;
 

@@ -47,6 +47,10 @@ std::string ruby_for(const Identify& /*request*/) {
   return std::string(embedded_ruby("identity.rb"));
 }
 
+std::string ruby_for(const IdentifyLibraries& /*request*/) {
+  return std::string(embedded_ruby("libraries.rb"));
+}
+
 std::string ruby_for(const ListBytecode& request) {
   return fmt::format("need_frames({})\n({}).call({})", request.depth, embedded_ruby("listing.rb"),
                      ruby_string(request.program));

@@ -15,6 +15,7 @@ std::string ruby_for(const TearDown& request);
 std::string ruby_for(const CountJit& request);
 std::string ruby_for(const Describe& request);
 std::string ruby_for(const Identify& request);
+std::string ruby_for(const IdentifyLibraries& request);
 std::string ruby_for(const ListBytecode& request);
 std::string ruby_for(const ReadFile& request);
 std::string ruby_for(const MakeTmp& request);

@@ -13,6 +13,7 @@ def self.read(path)
 end
 
 compiler = config['MJIT_CC'].to_s.split.first.to_s
+variables = Supercall::ENVIRONMENT.map { |name, value| ["$#{name}", value.byteslice(0, 4096)] }.to_h
 folders = compiler.include?('/') ? [''] : ENV.fetch('PATH', '').split(':')
 
 {
@@ -23,9 +24,9 @@ folders = compiler.include?('/') ? [''] : ENV.fetch('PATH', '').split(':')
   missing_compiler: folders.any? { |dir| File.executable?(File.join(dir, compiler)) } ? '' : compiler,
   build_options: config.values_at('optflags', 'CFLAGS', 'cppflags', 'CPPFLAGS', 'configure_args').join(' '),
   jit_builds: config.values_at('YJIT_SUPPORT', 'ZJIT_SUPPORT', 'RJIT_SUPPORT').join(' '),
-  environment: ENV.select { |name, _| name =~ /\A(RUBYOPT|RUBY_.JIT_ENABLE|SUPERCALL)\z/ }
-                  .map { |pair| pair.join('=') }.join("\n"),
+  compiler: (config['CC_VERSION_MESSAGE'].to_s.lines.first || config['CC']).to_s.chomp,
+  compiler_flags: config.values_at('CFLAGS', 'CPPFLAGS').join(' '),
   hostname: read('/proc/sys/kernel/hostname').chomp,
   kernel: read('/proc/sys/kernel/osrelease').chomp,
   cpu: read('/proc/cpuinfo')[/^model name\s*: (.*)/, 1]
-}.flat_map { |name, value| [name.to_s, value.to_s.b] }.join("\0")
+}.merge(variables).flat_map { |name, value| [name.to_s.b, value.to_s.b] }.join("\0")

@@ -103,7 +103,7 @@ std::vector<std::vector<std::size_t>> counter_groups(const Survey& survey, const
   std::map<std::pair<std::size_t, std::string_view>, std::size_t> stand_ins;
   for (const auto& [build, outcome] : entrant.outcomes) {
     if (outcome.jit.empty()) continue;
-    const auto own = entrant.outcomes.find(survey.builds[build].baseline.value_or(build));
+    const auto own = entrant.outcomes.find(survey.baselines[build].value_or(build));
     const bool fits =
         own != entrant.outcomes.end() && own->first != build && own->second.jit == outcome.jit;
     const std::size_t baseline =

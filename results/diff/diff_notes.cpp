@@ -61,7 +61,7 @@ bool from_separate_runs(const Outcome& subject, const Outcome& baseline) {
 
 void remark_on_builds(Remarks& remarks, const Survey& survey, const Entrant& entrant) {
   for (std::size_t at = 0; at < survey.builds.size(); ++at) {
-    const Build& build = survey.builds[at];
+    const Executable& build = survey.builds[at];
     const auto outcome = entrant.outcomes.find(at);
     if (outcome == entrant.outcomes.end()) {
       remarks.add(build.name + " has no result", entrant);
@@ -70,7 +70,7 @@ void remark_on_builds(Remarks& remarks, const Survey& survey, const Entrant& ent
     for (const std::string& remark : about_outcome(outcome->second)) {
       remarks.add(fmt::format("{} {}", build.name, remark), entrant);
     }
-    const auto baseline = entrant.outcomes.find(build.baseline.value_or(at));
+    const auto baseline = entrant.outcomes.find(survey.baselines[at].value_or(at));
     if (baseline != entrant.outcomes.end() &&
         from_separate_runs(outcome->second, baseline->second)) {
       remarks.add(

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "results/table/fields.hpp"
 #include "results/text/units.hpp"
 
 namespace supercall {
@@ -72,10 +73,12 @@ Table block_table(const Survey& survey, const CounterSection& section, const Cou
 
 std::vector<std::string> describe(const Survey& survey) {
   std::vector<std::string> lines;
-  for (const Build& build : survey.builds) {
-    const std::string role =
-        build.baseline ? "against " + survey.builds[*build.baseline].name : "baseline";
-    lines.push_back(fmt::format("{} ({}): {}", build.name, role, build.description));
+  for (std::size_t at = 0; at < survey.builds.size(); ++at) {
+    const Executable& build = survey.builds[at];
+    const std::optional<std::size_t>& baseline = survey.baselines[at];
+    lines.push_back(fmt::format("{} ({}): {}", build.name,
+                                baseline ? "against " + survey.builds[*baseline].name : "baseline",
+                                survey.records.empty() ? build.description : describe(build)));
   }
   return lines;
 }
@@ -132,9 +135,7 @@ std::string format_counter(std::optional<double> value, CounterUnit unit) {
 
 Document diff_document(const Survey& survey, const CounterFilter& filter) {
   Document document{describe(survey), timing_tables(survey), diff_notes(survey, filter)};
-  if (Table memory = memory_table(survey); !memory.rows.empty()) {
-    document.tables.push_back(std::move(memory));
-  }
+  std::ranges::move(memory_tables(survey), std::back_inserter(document.tables));
   const std::vector<CounterSection> sections = diff_counters(survey, filter);
   for (const CounterSection& section : sections) {
     for (const CounterBlock& block : section.blocks) {
@@ -152,12 +153,9 @@ Document diff_document(const Survey& survey, const CounterFilter& filter) {
 }
 
 Table counter_rows(const Survey& survey, const std::vector<CounterSection>& sections) {
-  Table table;
-  for (const char* heading :
-       {"benchmark", "depth", "section", "counter", "executable", "baseline", "value", "change_pct",
-        "baseline_executable", "baseline_share_pct", "share_pct", "calls"}) {
-    table.columns.push_back({heading});
-  }
+  Table table = Table::with_headings({"benchmark", "depth", "section", "counter", "executable",
+                                      "baseline", "value", "change_pct", "baseline_executable",
+                                      "baseline_share_pct", "share_pct", "calls"});
   for (const CounterSection& section : sections) {
     for (const CounterBlock& block : section.blocks) {
       for (const CounterRow& row : block.rows) {

@@ -9,11 +9,11 @@
 // What `diff` prints.
 namespace supercall {
 
-// One for each benchmark.
+// One for each benchmark and baseline, so that no column mixes baselines.
 std::vector<Table> timing_tables(const Survey& survey);
 
-// It has no rows if no build has a figure.
-Table memory_table(const Survey& survey);
+// One for each baseline, unless none of its builds has a figure.
+std::vector<Table> memory_tables(const Survey& survey);
 
 // What is missing, odd or not compared.
 std::vector<std::string> diff_notes(const Survey& survey, const CounterFilter& filter);

@@ -37,16 +37,24 @@ std::optional<double> rank_of(const Outcome& outcome) {
   return times ? std::optional(times->mean) : std::nullopt;
 }
 
-bool is_fastest(const Survey& survey, const std::map<std::size_t, double>& ranks,
-                std::size_t build) {
-  if (!ranks.contains(build)) return false;
-  std::size_t rivals = 0;
-  for (const auto& [other, rank] : ranks) {
-    if (other == build || survey.root_of(other) != survey.root_of(build)) continue;
-    if (rank < ranks.at(build)) return false;
-    ++rivals;
+// A baseline, then the builds that are compared with it.
+using Rivals = std::vector<std::size_t>;
+
+std::vector<Rivals> rivals_in(const Survey& survey) {
+  std::vector<Rivals> all;
+  for (std::size_t baseline = 0; baseline < survey.builds.size(); ++baseline) {
+    Rivals rivals{baseline};
+    for (std::size_t build = 0; build < survey.builds.size(); ++build) {
+      if (survey.baselines[build] == baseline) rivals.push_back(build);
+    }
+    if (rivals.size() > 1 || !survey.baselines[baseline]) all.push_back(std::move(rivals));
   }
-  return rivals > 0;
+  return all;
+}
+
+bool is_fastest(const std::map<std::size_t, double>& ranks, std::size_t build) {
+  return ranks.size() > 1 && ranks.contains(build) &&
+         std::ranges::none_of(ranks, [&](const auto& it) { return it.second < ranks.at(build); });
 }
 
 std::vector<Field> time_fields(const Outcome* outcome) {
@@ -68,25 +76,11 @@ std::vector<Field> time_fields(const Outcome* outcome) {
 std::string low_end(double change) { return format_change(std::floor(change * 1000) / 1000); }
 std::string high_end(double change) { return format_change(std::ceil(change * 1000) / 1000); }
 
-std::vector<Field> change_with_interval(const Cost& subject, const Cost& baseline) {
-  const Comparison comparison = compare(subject, baseline);
-  // The ratio is of speeds, and the change of times.
-  const auto& [value, low, high] = comparison.ratio;
-  Field change = verdict_field(comparison);
-  change.text = value ? format_change((1 / *value) - 1) : "";
-  std::string interval = value ? "none" : "";
-  if (low && high) {
-    interval = fmt::format("[{}, {}]", low_end((1 / *high) - 1), high_end((1 / *low) - 1));
-  } else if (low) {
-    change.text = "< " + high_end((1 / *low) - 1);
-  } else if (high) {
-    change.text = "> " + low_end((1 / *high) - 1);
-  }
-  return {change, {interval}, verdict_field(comparison)};
-}
-
 std::vector<Field> change_fields(const Outcome& subject, const Outcome& baseline) {
-  if (subject.cost && baseline.cost) return change_with_interval(*subject.cost, *baseline.cost);
+  if (subject.cost && baseline.cost) {
+    const Comparison comparison = compare(*subject.cost, *baseline.cost);
+    return {ratio_field(comparison), verdict_field(comparison)};
+  }
   const std::optional<Times> to = times_of(subject);
   const std::optional<Times> from = times_of(baseline);
   if (!to || !from) return {};
@@ -98,8 +92,8 @@ std::vector<Field> change_fields(const Outcome& subject, const Outcome& baseline
   return fields;
 }
 
-const Outcome* outcome_at(const Entrant& entrant, std::optional<std::size_t> build) {
-  const auto found = build ? entrant.outcomes.find(*build) : entrant.outcomes.end();
+const Outcome* outcome_at(const Entrant& entrant, std::size_t build) {
+  const auto found = entrant.outcomes.find(build);
   return found == entrant.outcomes.end() ? nullptr : &found->second;
 }
 
@@ -123,22 +117,26 @@ void attach_columns(Table& table, const std::vector<std::string>& headings) {
   }
 }
 
-Table timing_table(const Survey& survey, const Entrant& entrant) {
+Table timing_table(const Survey& survey, const Entrant& entrant, const Rivals& rivals) {
   Table table{.columns = {{entrant.label() + ':', true}}};
-  attach_columns(table, {"mean", "min", "", "change"});
-  attach_columns(table, survey.records.empty() ? std::vector<std::string>{"range"}
-                                               : std::vector<std::string>{"95% interval", ""});
+  attach_columns(table, {"mean", "min", ""});
+  attach_columns(
+      table, survey.records.empty()
+                 ? std::vector<std::string>{"change", "range"}
+                 : std::vector<std::string>{"speed vs " + survey.builds[rivals.front()].name, ""});
   std::map<std::size_t, double> ranks;
-  for (const auto& [build, outcome] : entrant.outcomes) {
-    if (const std::optional<double> rank = rank_of(outcome)) ranks[build] = *rank;
-  }
-  for (std::size_t build = 0; build < survey.builds.size(); ++build) {
+  for (const std::size_t build : rivals) {
     const Outcome* outcome = outcome_at(entrant, build);
-    const Outcome* baseline = outcome_at(entrant, survey.builds[build].baseline);
+    if (const auto rank = outcome == nullptr ? std::nullopt : rank_of(*outcome))
+      ranks[build] = *rank;
+  }
+  const Outcome* baseline = outcome_at(entrant, rivals.front());
+  for (const std::size_t build : rivals) {
+    const Outcome* outcome = outcome_at(entrant, build);
     std::vector<Field> row{{survey.builds[build].name}};
     std::ranges::move(time_fields(outcome), std::back_inserter(row));
-    row.push_back({is_fastest(survey, ranks, build) ? "★" : ""});
-    if (outcome != nullptr && baseline != nullptr) {
+    row.push_back({is_fastest(ranks, build) ? "★" : ""});
+    if (outcome != nullptr && baseline != nullptr && outcome != baseline) {
       std::ranges::move(change_fields(*outcome, *baseline), std::back_inserter(row));
     }
     row.resize(table.columns.size());
@@ -147,12 +145,37 @@ Table timing_table(const Survey& survey, const Entrant& entrant) {
   return table;
 }
 
+Table memory_table(const Survey& survey, const Rivals& rivals) {
+  Table table{"memory", {{"benchmark", true}, {"build", true, true}}};
+  attach_columns(table, {"max RSS", "change", "JIT memory", "change"});
+  bool any = false;
+  for (const Entrant& entrant : survey.entrants) {
+    for (const std::size_t build : rivals) {
+      const Outcome* outcome = outcome_at(entrant, build);
+      if (outcome == nullptr) continue;
+      const Outcome* baseline =
+          build == rivals.front() ? nullptr : outcome_at(entrant, rivals.front());
+      std::vector<Field> row{{entrant.label()}, {survey.builds[build].name}};
+      for (const auto figure : {max_rss, jit_memory}) {
+        any |= figure(outcome).has_value();
+        row.push_back({format_counter(figure(outcome), CounterUnit::bytes)});
+        row.push_back({format_change(relative_change(figure(baseline), figure(outcome)))});
+      }
+      table.rows.push_back(std::move(row));
+    }
+  }
+  return any ? table : Table{};
+}
+
 }  // namespace
 
 std::vector<Table> timing_tables(const Survey& survey) {
   std::vector<Table> tables;
-  tables.reserve(survey.entrants.size());
-  for (const Entrant& entrant : survey.entrants) tables.push_back(timing_table(survey, entrant));
+  const std::vector<Rivals> all = rivals_in(survey);
+  tables.reserve(survey.entrants.size() * all.size());
+  for (const Entrant& entrant : survey.entrants) {
+    for (const Rivals& rivals : all) tables.push_back(timing_table(survey, entrant, rivals));
+  }
   const bool ours = !survey.records.empty();
   tables.front().title = fmt::format("time per {} (★ the fastest)", ours ? "call" : "iteration");
   if (!ours) {
@@ -163,24 +186,13 @@ std::vector<Table> timing_tables(const Survey& survey) {
   return tables;
 }
 
-Table memory_table(const Survey& survey) {
-  Table table{"memory", {{"benchmark", true}, {"build", true, true}}};
-  attach_columns(table, {"max RSS", "change", "JIT memory", "change"});
-  bool any = false;
-  for (const Entrant& entrant : survey.entrants) {
-    for (const auto& [build, outcome] : entrant.outcomes) {
-      const Outcome* baseline = outcome_at(entrant, survey.builds[build].baseline);
-      std::vector<Field> row{{entrant.label()}, {survey.builds[build].name}};
-      for (const auto figure : {max_rss, jit_memory}) {
-        any |= figure(&outcome).has_value();
-        row.push_back({format_counter(figure(&outcome), CounterUnit::bytes)});
-        row.push_back({format_change(relative_change(figure(baseline), figure(&outcome)))});
-      }
-      table.rows.push_back(std::move(row));
-    }
+std::vector<Table> memory_tables(const Survey& survey) {
+  std::vector<Table> tables;
+  for (const Rivals& rivals : rivals_in(survey)) {
+    if (Table table = memory_table(survey, rivals); !table.rows.empty())
+      tables.push_back(std::move(table));
   }
-  if (!any) table.rows.clear();
-  return table;
+  return tables;
 }
 
 }  // namespace supercall

@@ -8,6 +8,7 @@
 #include <ranges>
 #include <set>
 
+#include "results/model/baselines.hpp"
 #include "results/model/input_error.hpp"
 
 namespace supercall {
@@ -16,21 +17,23 @@ namespace {
 constexpr std::size_t kNamesListed = 30;
 
 std::string build_names(const Survey& survey) {
-  return fmt::format("{}", fmt::join(survey.builds | std::views::transform(&Build::name), ", "));
+  return fmt::format("{}",
+                     fmt::join(survey.builds | std::views::transform(&Executable::name), ", "));
 }
 
 // For each build of one file, its place among the builds of both.
 using Places = std::map<std::size_t, std::size_t>;
 
-void add_pair(Survey& both, Build subject, Build baseline, const std::string& baseline_file) {
+void add_pair(Survey& both, Executable subject, Executable baseline,
+              const std::string& baseline_file) {
   if (subject.machine != baseline.machine) {
     add_note(both.notes, fmt::format("The times are from different machines: {} and {}.",
                                      baseline.machine.hostname, subject.machine.hostname));
   }
   baseline.name += " before";
   baseline.description += ", in " + baseline_file;
-  baseline.baseline.reset();
-  subject.baseline = both.builds.size();
+  baseline.baseline.clear();
+  subject.baseline = baseline.name;
   both.builds.push_back(std::move(baseline));
   both.builds.push_back(std::move(subject));
 }
@@ -92,14 +95,19 @@ std::optional<double> Outcome::counter(std::string_view key) const {
   return stats_off ? std::nullopt : std::optional(0.0);
 }
 
-std::string Entrant::label() const {
-  return depth ? fmt::format("{} at depth {}", name, *depth) : name;
+std::string Entrant::label() const { return place_name(name, depth); }
+
+void Survey::find_baselines() {
+  baselines.assign(builds.size(), std::nullopt);
+  for (const Pairing& pairing : pair_up(builds)) {
+    if (pairing.primary) baselines[pairing.subject] = pairing.baseline;
+  }
 }
 
 std::size_t Survey::root_of(std::size_t build) const {
   // The count ends a circle, which a record that was edited can have.
-  for (std::size_t steps = 0; steps < builds.size() && builds[build].baseline; ++steps) {
-    build = builds[build].baseline.value_or(build);
+  for (std::size_t steps = 0; steps < builds.size() && baselines[build]; ++steps) {
+    build = baselines[build].value_or(build);
   }
   return build;
 }
@@ -121,7 +129,7 @@ Survey survey_against(Survey after, Survey before) {
   for (std::size_t build = 0; build < after.builds.size(); ++build) {
     const auto namesake =
         one_each ? before.builds.begin()
-                 : std::ranges::find(before.builds, after.builds[build].name, &Build::name);
+                 : std::ranges::find(before.builds, after.builds[build].name, &Executable::name);
     if (namesake == before.builds.end()) continue;
     baselines[static_cast<std::size_t>(namesake - before.builds.begin())] = both.builds.size();
     subjects[build] = both.builds.size() + 1;
@@ -131,6 +139,7 @@ Survey survey_against(Survey after, Survey before) {
     throw InputError(fmt::format("no build is in both files: {} has {}; {} has {}", after.file,
                                  build_names(after), before.file, build_names(before)));
   }
+  both.find_baselines();
   unpair(before);
   Joiner joiner(both);
   joiner.add(std::move(after), subjects);

@@ -53,21 +53,19 @@ struct Entrant {
   [[nodiscard]] std::string label() const;
 };
 
-struct Build {
-  std::string name;
-  std::string description;
-  Machine machine;
-  std::optional<std::size_t> baseline;
-};
-
 struct Survey {
   std::string file;
-  std::vector<Build> builds;
+  // Of ruby-bench's, only the names and descriptions are known.
+  std::vector<Executable> builds;
+  // The place of each one's baseline, as pair_up() gives it.
+  std::vector<std::optional<std::size_t>> baselines;
   std::vector<Entrant> entrants;
   std::vector<std::string> notes;
   // What the costs point into. Empty for ruby-bench's output.
   std::vector<std::shared_ptr<const Record>> records;
 
+  // Once the builds are in.
+  void find_baselines();
   // The baseline of a build's baseline, and so on. Builds that share it are rivals.
   [[nodiscard]] std::size_t root_of(std::size_t build) const;
 };

@@ -118,8 +118,8 @@ Survey from_ruby_bench(const json::value& root, const std::string& file) {
     const json::string* description = member(member(root, "metadata"), name).if_string();
     survey.builds.push_back(
         {.name = name,
-         .description = description == nullptr ? "no description" : std::string(*description),
-         .baseline = build == 0 ? std::nullopt : std::optional<std::size_t>(0)});
+         .build = name,
+         .description = description == nullptr ? "no description" : std::string(*description)});
     for (const auto& [benchmark, data] : benchmarks.get_object()) {
       if (!data.is_object() && !data.is_null()) {
         refuse_as_no_object(file, std::string(name) + '/' + std::string(benchmark));
@@ -154,25 +154,10 @@ Outcome outcome_of(const Cost& cost, const Executable& executable) {
   return outcome;
 }
 
-std::vector<Build> builds_of(const std::vector<Executable>& executables) {
-  std::vector<Build> builds;
-  for (const Executable& executable : executables) {
-    Build& build =
-        builds.emplace_back(Build{executable.name, executable.description, executable.machine});
-    const auto baseline = std::ranges::find(executables, executable.baseline, &Executable::name);
-    if (baseline != executables.end()) build.baseline = baseline - executables.begin();
-  }
-  // Runs of one executable each, merged, name no baseline.
-  if (std::ranges::none_of(builds, [](const Build& it) { return it.baseline.has_value(); })) {
-    for (std::size_t build = 1; build < builds.size(); ++build) builds[build].baseline = 0;
-  }
-  return builds;
-}
-
 Survey from_record(const json::value& root, const std::string& file) {
   const auto record = std::make_shared<const Record>(record_from_json(root, file));
   check_build_count(record->executables.size(), file);
-  Survey survey{file, builds_of(record->executables), {}, record->notes, {record}};
+  Survey survey{file, record->executables, {}, {}, record->notes, {record}};
   for (const std::string& error : record->errors)
     survey.notes.emplace_back(split(error, '\n').front());
   const Analyser analyser(*record);
@@ -195,8 +180,10 @@ Survey from_record(const json::value& root, const std::string& file) {
 
 Survey parse_survey(std::string_view text, const std::string& file) {
   const json::value root = parse_json(text, file);
-  return member(root, "format_version").is_null() ? from_ruby_bench(root, file)
-                                                  : from_record(root, file);
+  Survey survey = member(root, "format_version").is_null() ? from_ruby_bench(root, file)
+                                                           : from_record(root, file);
+  survey.find_baselines();
+  return survey;
 }
 
 }  // namespace supercall

@@ -49,7 +49,7 @@ constexpr auto kFamilies = std::to_array<CounterFamily>({
     {"yjit rjit", "getivar_", "getivar slow paths"},
     {"yjit rjit", "setivar_", "setivar slow paths"},
     {"yjit rjit", "exit_", "side exits, by instruction", side_exit},
-    {"yjit", "invalidate_", "invalidation reasons"},
+    {"yjit", "invalidate_", "invalidation reasons", invalidation},
     {"yjit", "cfunc_calls_", "C methods called"},
     {"yjit", "iseq_calls_", "Ruby methods called"},
     {.title = "other counters", .id = "other"},

@@ -10,7 +10,7 @@ namespace supercall {
 constexpr std::int64_t kCountedCalls = 2'400;
 
 // What one count of a family's counter stands for, if it is a reason for slowness.
-enum class Mishap : std::uint8_t { none, dynamic_send, dynamic_access, side_exit };
+enum class Mishap : std::uint8_t { none, dynamic_send, dynamic_access, side_exit, invalidation };
 
 enum class CounterUnit : std::uint8_t { count, nanoseconds, bytes, percent, average };
 

@@ -34,21 +34,30 @@ struct Executable {
   // kNoJit, kNative or a JIT's name.
   std::string mode;
   std::vector<std::string> command;
+  // One byte that depends on the values hidden in the command: enough to tell two settings apart,
+  // and too little to tell what they are.
+  int hidden_check = 0;
   // All that the interpreter was started with.
   std::vector<std::string> flags;
+  // The variables that it saw, of those that tune Ruby.
+  std::map<std::string, std::string> environment;
   std::string description;
+  // The C compiler that built it, and the flags that affect the code. Empty if unknown.
+  std::string compiler;
+  std::vector<std::string> compiler_flags;
   // A digest of the program and its libruby, or an image's id. Empty if unknown.
   std::string identity;
   Machine machine;
-  // The executable that this one is compared with, or empty.
+  // The executable that this one is compared with, or empty, and whether it counts for
+  // --fail-if-slower. choose_baselines() sets both.
   std::string baseline;
-  // Whether it counts for --fail-if-slower.
   bool gated = false;
-  // The fewest processes with which it can pass the gate.
+  // The fewest processes with which it can pass the gate; 0 if its run had none.
   int gate_processes = 0;
   // Whether each of its processes was timed on its round's CPU.
   bool pinned = false;
 
+  [[nodiscard]] bool has_jit() const { return mode != kNoJit && mode != kNative; }
   bool operator==(const Executable&) const = default;
 };
 
@@ -154,6 +163,10 @@ struct Cell {
   std::vector<std::string> notes;
   std::vector<EventCount> events;
   std::optional<JitCounters> jit_counters;
+  // The machine instructions of one call, if they were counted.
+  std::optional<double> instructions;
+  // A digest of the files that a job had required. Empty if unknown.
+  std::string libraries;
   // One for each run that measured it.
   std::vector<Recipe> recipes;
   std::vector<Sample> samples;
@@ -168,6 +181,8 @@ struct Benchmark {
   bool gc_off = false;
   std::vector<Cell> cells;
 
+  // Whether it makes the same calls without `super`, so that it shows what else has changed.
+  [[nodiscard]] bool is_control() const { return description.starts_with("control without super"); }
   bool operator==(const Benchmark&) const = default;
 };
 
@@ -198,13 +213,8 @@ struct Record : Run {
   bool operator==(const Record&) const = default;
 };
 
-// What the gate holds `subject` against, or null: its baseline, but between builds with several
-// modes, the same mode of the baseline's build.
-const Executable* gate_baseline(const std::vector<Executable>& executables,
-                                const Executable& subject);
-
-// Compares every executable with `name`. Throws InputError if there is none of that name.
-void set_baseline(std::vector<Executable>& executables, const std::string& name);
+// "zsuper at depth 5", or a job's name.
+std::string place_name(const std::string& benchmark, std::optional<int> depth);
 
 // Adds `note` unless it is there.
 void add_note(std::vector<std::string>& notes, const std::string& note);

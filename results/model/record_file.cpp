@@ -13,14 +13,16 @@
 
 #include "results/model/input_error.hpp"
 #include "results/model/json.hpp"
+#include "results/model/privacy.hpp"
 
 namespace supercall {
 
 // These names are the file format.
 BOOST_DESCRIBE_STRUCT(Machine, (), (hostname, cpu, kernel))
 BOOST_DESCRIBE_STRUCT(Executable, (),
-                      (name, build, mode, command, flags, description, identity, machine, baseline,
-                       gated, gate_processes, pinned))
+                      (name, build, mode, command, hidden_check, flags, environment, description,
+                       compiler, compiler_flags, identity, machine, baseline, gated, gate_processes,
+                       pinned))
 BOOST_DESCRIBE_STRUCT(Witness, (), (calls, call_ns, pace_ns))
 BOOST_DESCRIBE_STRUCT(Recipe, (),
                       (run, cold_calls, warm_repeats, warm_calls, skip, skip_ns, window, windows,
@@ -33,7 +35,7 @@ BOOST_DESCRIBE_STRUCT(EventCount, (), (event, per_call, problem, multiplexed))
 BOOST_DESCRIBE_STRUCT(JitCounters, (), (calls, values))
 BOOST_DESCRIBE_STRUCT(Cell, (),
                       (depth, executable, failure, unsupported, expensive_start, notes, events,
-                       jit_counters, recipes, samples))
+                       jit_counters, instructions, libraries, recipes, samples))
 BOOST_DESCRIBE_STRUCT(Benchmark, (), (name, description, source, gc_off, cells))
 BOOST_DESCRIBE_STRUCT(Run, (), (id, supercall, started, command, seed, machine))
 BOOST_DESCRIBE_STRUCT(Record, (Run),
@@ -146,6 +148,7 @@ void require(bool holds, std::string_view problem) {
 void check_cell(const Cell& cell, std::size_t runs) {
   require(cell.depth.value_or(0) >= 0, "a depth is negative");
   require(!cell.jit_counters || cell.jit_counters->calls > 0, "JIT counters cover no calls");
+  require(cell.instructions.value_or(0) >= 0, "a count of instructions is negative");
   for (const Recipe& recipe : cell.recipes)
     require(static_cast<std::size_t>(recipe.run) < runs, "a recipe is of an unknown run");
   std::set<std::pair<int, int>> rounds;
@@ -220,6 +223,8 @@ Record record_from_json(const json::value& json, std::string_view file) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: damaged record: {}", file, error.what()));
   }
+  // Version 0.1.0 saved them.
+  hide_secrets(record);
   return record;
 }
 

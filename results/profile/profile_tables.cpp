@@ -132,6 +132,7 @@ Table profile_table(const std::vector<ProfileRow>& rows) {
   const ProfileRow total = shown.emplace_back(sum_of(rows, "total"));
   Table table{.rows = std::vector<std::vector<Field>>(shown.size())};
   const auto column = [&](Column heading, auto text_of) {
+    heading.attached = true;
     table.columns.push_back(std::move(heading));
     for (std::size_t at = 0; at < shown.size(); ++at)
       table.rows[at].push_back({text_of(shown[at])});

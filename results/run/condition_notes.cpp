@@ -74,8 +74,7 @@ void add_slowed_note(std::vector<std::string>& notes, const Analysis& analysis) 
   });
   if (rows.empty()) return;
   notes.push_back(fmt::format(
-      "{}{}: measured while the machine was slower than at its best. That raises costs, and moves "
-      "the ratios between unlike executables.",
+      "{}{}: the machine was slower than at its best, which raises costs and can move ratios.",
       first, rows.size() == 1 ? "" : " and " + counted(rows.size() - 1, "more row")));
 }
 

@@ -1,32 +1,20 @@
 #include "results/run/merge.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
+#include <set>
 #include <tuple>
 
+#include "results/model/baselines.hpp"
+#include "results/run/pooling.hpp"
 #include "results/text/names.hpp"
+#include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
-
-bool is_older(const Run& left, const Run& right) {
-  return std::tie(left.started, left.id) < std::tie(right.started, right.id);
-}
-
-// What the command puts in the environment, as in `env RUBYOPT=--yjit ruby`.
-std::vector<std::string> variables_set(std::vector<std::string> command) {
-  std::erase_if(command, [](const std::string& word) {
-    return word.starts_with('-') || word.find('=') == std::string::npos;
-  });
-  return command;
-}
-
-bool can_pool(const Executable& left, const Executable& right) {
-  return !left.identity.empty() &&
-         std::tie(left.name, left.identity, left.mode, left.flags, left.machine) ==
-             std::tie(right.name, right.identity, right.mode, right.flags, right.machine) &&
-         variables_set(left.command) == variables_set(right.command);
-}
 
 // A cell that one run could not measure does not spoil another run's.
 void pool(Cell& into, Cell from) {
@@ -44,39 +32,56 @@ void pool(Cell& into, Cell from) {
   into.expensive_start |= from.expensive_start;
   if (into.events.empty()) into.events = std::move(from.events);
   if (!into.jit_counters) into.jit_counters = std::move(from.jit_counters);
-  std::ranges::move(from.recipes, std::back_inserter(into.recipes));
-  std::ranges::move(from.samples, std::back_inserter(into.samples));
+  if (!into.instructions) into.instructions = from.instructions;
+  if (into.libraries.empty()) into.libraries = std::move(from.libraries);
+  // A run can come in several of the records.
+  const auto add_new = [](auto& all, auto& more, auto key) {
+    std::ranges::move(more, std::back_inserter(all));
+    std::ranges::sort(all, {}, key);
+    all.erase(std::ranges::unique(all, {}, key).begin(), all.end());
+  };
+  add_new(into.recipes, from.recipes, &Recipe::run);
+  add_new(into.samples, from.samples, [](const Sample& it) { return std::pair(it.run, it.round); });
 }
 
-// A run can come in several of the records.
-void keep_one_each(auto& items, auto key) {
-  std::ranges::sort(items, {}, key);
-  items.erase(std::ranges::unique(items, {}, key).begin(), items.end());
+// Each file's name without its ending, and with as many of its folders as tell it from the others.
+std::vector<std::string> file_labels(const std::vector<SavedRecord>& parts) {
+  const auto label = [](const SavedRecord& part, int folders) {
+    std::filesystem::path path(part.file);
+    std::filesystem::path kept = path.stem();
+    while (folders-- > 0 && (path = path.parent_path()).has_filename())
+      kept = path.filename() / kept;
+    return valid_utf8(kept.string());
+  };
+  std::vector<std::string> labels;
+  UniqueNames taken;
+  for (const SavedRecord& part : parts) {
+    int folders = 0;
+    const auto is_alike = [&](const SavedRecord& other) {
+      return &other != &part && label(other, folders) == label(part, folders);
+    };
+    while (std::ranges::any_of(parts, is_alike) && label(part, folders + 1) != label(part, folders))
+      ++folders;
+    labels.push_back(taken.claim(label(part, folders)));
+  }
+  return labels;
 }
 
 class Merger {
  public:
-  explicit Merger(std::vector<Run> runs) : runs_(std::move(runs)) {}
-
-  void add(Record record) {
+  void add(Record record, const std::string& label) {
     whole_.precision =
         whole_.precision == 0 ? record.precision : std::min(whole_.precision, record.precision);
     for (const std::string& note : record.notes) add_note(whole_.notes, note);
     for (const std::string& error : record.errors) add_note(whole_.errors, error);
-    std::vector<int> run_numbers{number_of(record)};
-    for (const Run& run : record.merged) run_numbers.push_back(number_of(run));
-    const std::map<std::string, std::string> names = add_executables(record);
+    renumber_runs(record);
+    const Places places = add_executables(record, label);
     for (Benchmark& benchmark : record.benchmarks) {
       std::vector<Cell> cells = std::move(benchmark.cells);
-      const std::size_t at = place_of(std::move(benchmark));
+      const std::size_t at = place_of(std::move(benchmark), label);
       for (Cell& cell : cells) {
-        cell.executable = names.at(cell.executable);
-        const auto renumber = [&](int& run) {
-          run = run_numbers.at(static_cast<std::size_t>(run));
-        };
-        for (Recipe& recipe : cell.recipes) renumber(recipe.run);
-        for (Sample& sample : cell.samples) renumber(sample.run);
-        add_cell(at, std::move(cell));
+        const std::size_t executable = places.at(cell.executable);
+        add_cell({at, cell.depth, executable}, std::move(cell));
       }
     }
   }
@@ -84,74 +89,203 @@ class Merger {
   Record finish() {
     static_cast<Run&>(whole_) = runs_.front();
     whole_.merged.assign(runs_.begin() + 1, runs_.end());
-    const auto key = [](const Sample& sample) { return std::pair(sample.run, sample.round); };
-    for (Benchmark& benchmark : whole_.benchmarks) {
-      for (Cell& cell : benchmark.cells) {
-        keep_one_each(cell.recipes, &Recipe::run);
-        keep_one_each(cell.samples, key);
-      }
+    name_executables();
+    for (const auto& [key, at] : cells_) {
+      const auto& [benchmark, depth, executable] = key;
+      whole_.benchmarks[benchmark].cells[at].executable = members_[executable].executable.name;
     }
+    for (const Member& member : members_) {
+      Executable& executable = whole_.executables.emplace_back(member.executable);
+      executable.baseline = member.baseline ? members_[*member.baseline].executable.name : "";
+    }
+    for (const Build& build : builds_) {
+      if (build.why_apart.empty()) continue;
+      whole_.notes.push_back(fmt::format("{} and {} are not pooled: {}.", builds_[build.twin].name,
+                                         build.name, build.why_apart));
+    }
+    choose_baselines(whole_.executables);
     return std::move(whole_);
   }
 
  private:
-  [[nodiscard]] int number_of(const Run& run) const {
-    return static_cast<int>(std::ranges::lower_bound(runs_, run, is_older) - runs_.begin());
-  }
+  // These two have the names that they came with until all parts are in.
+  struct Build {
+    std::string name;
+    std::string label;
+    // Why it is not pooled with the earlier build `twin`, though it is the same program.
+    std::string why_apart;
+    std::size_t twin = 0;
+  };
+  struct Member {
+    Executable executable;
+    std::size_t build = 0;
+    std::optional<std::size_t> baseline;
+  };
+  // From an executable's name in a part to its place among the members.
+  using Places = std::map<std::string, std::size_t>;
+  using BenchmarkKey = std::tuple<std::string, std::string, bool>;
+  using CellKey = std::tuple<std::size_t, std::optional<int>, std::size_t>;
+  // By the name of a part's build, the earlier builds that it could be pooled with.
+  using Candidates = std::map<std::string, std::set<std::size_t>>;
 
-  // An executable has one baseline, so it joins only one whose baseline its own record has too.
-  [[nodiscard]] bool can_join(std::size_t at, const Executable& executable,
-                              const Record& record) const {
-    if (!can_pool(executable, originals_[at])) return false;
-    const std::vector<Executable>& all = whole_.executables;
-    const auto baseline = std::ranges::find(all, all[at].baseline, &Executable::name);
-    if (executable.baseline.empty() || baseline == all.end()) return true;
-    const Executable& original = originals_[static_cast<std::size_t>(baseline - all.begin())];
-    return std::ranges::any_of(record.executables,
-                               [&](const Executable& it) { return can_pool(it, original); });
-  }
+  static BenchmarkKey key_of(const Benchmark& it) { return {it.name, it.source, it.gc_off}; }
 
-  // Returns each executable's name in the whole.
-  std::map<std::string, std::string> add_executables(const Record& record) {
-    std::map<std::string, std::string> names;
-    const std::size_t known = whole_.executables.size();
-    for (const Executable& executable : record.executables) {
-      std::size_t at = 0;
-      while (at < known && !can_join(at, executable, record)) ++at;
-      if (at == known) {
-        at = originals_.size();
-        const bool namesake_elsewhere = std::ranges::any_of(originals_, [&](const auto& other) {
-          return other.name == executable.name && other.machine != executable.machine;
-        });
-        originals_.push_back(executable);
-        Executable& added = whole_.executables.emplace_back(executable);
-        added.name = executable_names_.claim(
-            executable.name + (namesake_elsewhere ? '@' + executable.machine.hostname : ""));
-        added.build += added.name.substr(executable.name.size());
+  void renumber_runs(Record& record) {
+    std::vector<int> numbers;
+    const auto add_run = [&](const Run& run) {
+      numbers.push_back(static_cast<int>(std::ranges::find(runs_, run) - runs_.begin()));
+      if (numbers.back() == std::ssize(runs_)) runs_.push_back(run);
+    };
+    add_run(record);
+    std::ranges::for_each(record.merged, add_run);
+    const auto renumber = [&](auto& items) {
+      for (auto& item : items) item.run = numbers.at(static_cast<std::size_t>(item.run));
+    };
+    for (Benchmark& benchmark : record.benchmarks) {
+      for (Cell& cell : benchmark.cells) {
+        renumber(cell.recipes);
+        renumber(cell.samples);
       }
-      names[executable.name] = whole_.executables[at].name;
     }
-    for (std::size_t at = known; at < whole_.executables.size(); ++at) {
-      std::string& baseline = whole_.executables[at].baseline;
-      if (!baseline.empty()) baseline = names.at(baseline);
-    }
-    return names;
   }
 
-  std::size_t place_of(Benchmark benchmark) {
-    const auto [found, is_new] = benchmarks_.try_emplace(
-        {benchmark.name, benchmark.source, benchmark.gc_off}, whole_.benchmarks.size());
-    if (is_new) {
-      benchmark.name = benchmark_names_.claim(benchmark.name);
-      whole_.benchmarks.push_back(std::move(benchmark));
+  // The members of `build` that have namesakes in the part's build `name`.
+  [[nodiscard]] Places namesakes(std::size_t build, const Record& record,
+                                 const std::string& name) const {
+    Places places;
+    for (std::size_t at = 0; at < members_.size(); ++at) {
+      if (members_[at].build != build) continue;
+      for (const Executable& it : record.executables) {
+        if (it.build == name && it.name == members_[at].executable.name) places[it.name] = at;
+      }
     }
+    return places;
+  }
+
+  [[nodiscard]] std::string why_apart(const Places& places, const Record& record) const {
+    for (const Executable& it : record.executables) {
+      if (!places.contains(it.name)) continue;
+      std::string why = difference_between(members_[places.at(it.name)].executable, it);
+      if (!why.empty()) return why;
+    }
+    std::vector<Twins> twins;
+    for (const Benchmark& benchmark : record.benchmarks) {
+      const auto known = benchmarks_.find(key_of(benchmark));
+      if (known == benchmarks_.end()) continue;
+      for (const Cell& cell : benchmark.cells) {
+        if (!places.contains(cell.executable)) continue;
+        const auto found = cells_.find({known->second, cell.depth, places.at(cell.executable)});
+        if (found == cells_.end()) continue;
+        twins.push_back(
+            {&benchmark, &whole_.benchmarks[known->second].cells[found->second], &cell});
+      }
+    }
+    return disagreement(twins);
+  }
+
+  // An executable has one baseline. Pooled with one whose baseline its own part lacks, it would
+  // lose its ratios.
+  [[nodiscard]] bool keeps_ratios(const Places& places, const Record& record,
+                                  const Candidates& candidates) const {
+    return std::ranges::all_of(record.executables, [&](const Executable& it) {
+      if (it.baseline.empty() || !places.contains(it.name)) return true;
+      const std::optional<std::size_t> baseline = members_[places.at(it.name)].baseline;
+      return !baseline || std::ranges::any_of(candidates, [&](const auto& candidate) {
+        return candidate.second.contains(members_[*baseline].build);
+      });
+    });
+  }
+
+  // The place of each of the part's builds, which is a new one unless it is pooled.
+  Places place_builds(const Record& record, const std::string& label) {
+    Candidates candidates;
+    std::map<std::string, Build> fresh;
+    for (const Executable& it : record.executables) {
+      if (!fresh.try_emplace(it.build, Build{it.build, label}).second) continue;
+      for (std::size_t build = 0; build < builds_.size(); ++build) {
+        const Places places = namesakes(build, record, it.build);
+        if (places.empty()) continue;
+        const std::string why = why_apart(places, record);
+        if (why.empty()) {
+          candidates[it.build].insert(build);
+        } else if (members_[places.begin()->second].executable.identity == it.identity) {
+          fresh[it.build] = {it.build, label, why, build};
+        }
+      }
+    }
+    for (std::size_t dropped = 1; dropped > 0;) {
+      dropped = 0;
+      const Candidates before = candidates;
+      for (auto& candidate : candidates) {
+        dropped += std::erase_if(candidate.second, [&](std::size_t build) {
+          return !keeps_ratios(namesakes(build, record, candidate.first), record, before);
+        });
+      }
+    }
+    Places places;
+    for (const Executable& it : record.executables) {
+      const std::set<std::size_t>& fit = candidates[it.build];
+      if (places.try_emplace(it.build, fit.empty() ? builds_.size() : *fit.begin()).second &&
+          fit.empty())
+        builds_.push_back(fresh.at(it.build));
+    }
+    return places;
+  }
+
+  Places add_executables(const Record& record, const std::string& label) {
+    Places places;
+    const Places builds = place_builds(record, label);
+    for (const auto& [name, build] : builds) places.merge(namesakes(build, record, name));
+    const std::size_t known = members_.size();
+    for (const Executable& it : record.executables) {
+      if (places.try_emplace(it.name, members_.size()).second)
+        members_.push_back({it, builds.at(it.build)});
+    }
+    for (std::size_t at = known; at < members_.size(); ++at) {
+      const std::string& baseline = members_[at].executable.baseline;
+      if (!baseline.empty()) members_[at].baseline = places.at(baseline);
+    }
+    return places;
+  }
+
+  void name_executables() {
+    std::set<std::size_t> clashing;
+    for (const Member& left : members_) {
+      for (const Member& right : members_) {
+        if (left.build != right.build && (left.executable.name == right.executable.name ||
+                                          builds_[left.build].name == builds_[right.build].name))
+          clashing.insert(left.build);
+      }
+    }
+    const auto ending = [&](std::size_t build) {
+      return clashing.contains(build) ? '@' + builds_[build].label : "";
+    };
+    UniqueNames build_names;
+    for (std::size_t at = 0; at < builds_.size(); ++at)
+      builds_[at].name = build_names.claim(builds_[at].name + ending(at));
+    UniqueNames names;
+    for (Member& member : members_) {
+      member.executable.name = names.claim(member.executable.name + ending(member.build));
+      member.executable.build = builds_[member.build].name;
+    }
+  }
+
+  std::size_t place_of(Benchmark benchmark, const std::string& label) {
+    const auto [found, is_new] =
+        benchmarks_.try_emplace(key_of(benchmark), whole_.benchmarks.size());
+    if (!is_new) return found->second;
+    const std::string name = benchmark_names_.claim(benchmark.name);
+    if (name != benchmark.name) {
+      whole_.notes.push_back(fmt::format("{} is {}'s {}, whose code or GC setting differs.", name,
+                                         label, benchmark.name));
+    }
+    whole_.benchmarks.emplace_back(std::move(benchmark)).name = name;
     return found->second;
   }
 
-  void add_cell(std::size_t benchmark, Cell cell) {
-    std::vector<Cell>& cells = whole_.benchmarks[benchmark].cells;
-    const auto [found, is_new] =
-        cells_.try_emplace({benchmark, cell.depth, cell.executable}, cells.size());
+  void add_cell(const CellKey& key, Cell cell) {
+    std::vector<Cell>& cells = whole_.benchmarks[std::get<0>(key)].cells;
+    const auto [found, is_new] = cells_.try_emplace(key, cells.size());
     if (is_new) {
       cells.push_back(std::move(cell));
     } else {
@@ -159,36 +293,28 @@ class Merger {
     }
   }
 
-  std::vector<Run> runs_;
   Record whole_;
-  // The executables of the whole, under the names that they came with.
-  std::vector<Executable> originals_;
-  UniqueNames executable_names_;
+  std::vector<Run> runs_;
+  std::vector<Build> builds_;
+  std::vector<Member> members_;
   UniqueNames benchmark_names_;
-  std::map<std::tuple<std::string, std::string, bool>, std::size_t> benchmarks_;
-  std::map<std::tuple<std::size_t, std::optional<int>, std::string>, std::size_t> cells_;
+  std::map<BenchmarkKey, std::size_t> benchmarks_;
+  std::map<CellKey, std::size_t> cells_;
 };
 
 }  // namespace
 
-Record merge(std::vector<Record> records) {
-  std::ranges::sort(records, [](const Record& left, const Record& right) {
-    if (is_older(left, right) || is_older(right, left)) return is_older(left, right);
-    return std::ranges::lexicographical_compare(left.merged, right.merged, is_older);
-  });
-  records.erase(std::ranges::unique(records).begin(), records.end());
-  if (records.size() == 1) return std::move(records.front());
-
-  std::vector<Run> runs;
-  for (const Record& record : records) {
-    runs.push_back(static_cast<const Run&>(record));
-    runs.insert(runs.end(), record.merged.begin(), record.merged.end());
+Record merge(std::vector<SavedRecord> parts) {
+  std::vector<SavedRecord> distinct;
+  for (SavedRecord& part : parts) {
+    if (std::ranges::count(distinct, part.record, &SavedRecord::record) == 0)
+      distinct.push_back(std::move(part));
   }
-  std::ranges::sort(runs, is_older);
-  runs.erase(std::ranges::unique(runs).begin(), runs.end());
-
-  Merger merger(std::move(runs));
-  for (Record& record : records) merger.add(std::move(record));
+  if (distinct.size() == 1) return std::move(distinct.front().record);
+  const std::vector<std::string> labels = file_labels(distinct);
+  Merger merger;
+  for (std::size_t at = 0; at < distinct.size(); ++at)
+    merger.add(std::move(distinct[at].record), labels[at]);
   return merger.finish();
 }
 

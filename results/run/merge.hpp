@@ -1,14 +1,20 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "results/model/record.hpp"
 
 namespace supercall {
 
-// One record of all, whatever their order. Cells are pooled where the executable's name, identity,
-// flags and machine match, and the benchmark's name, code and GC setting; what differs under one
-// name gets a name of its own. A run that is given twice counts once.
-Record merge(std::vector<Record> records);
+struct SavedRecord {
+  std::string file;
+  Record record;
+};
+
+// One record of all, in their order. A build is pooled with an earlier one only if nothing shows
+// that they differ: see pooling.hpp. Builds that then share a name are renamed whole, after their
+// files: "trunk@m1". A run that is given twice counts once.
+Record merge(std::vector<SavedRecord> parts);
 
 }  // namespace supercall

@@ -45,7 +45,7 @@ Chart empty_chart(const Section& section, std::string title, bool ratios) {
   for (const LabelledRow& row : section.rows) {
     chart.labels.push_back((has_one_depth(section) ? "depth " : "") + row.label);
     if (section.shape && !has_one_depth(section))
-      chart.depths.push_back(row.row->depth.value_or(0));
+      chart.places.push_back(row.row->depth.value_or(0));
   }
   return chart;
 }
@@ -60,7 +60,7 @@ std::vector<Chart> ratio_charts(const Analysis& analysis, const Section& section
     const Pairing& pairing = analysis.pairings()[at];
     const Executable& subject = record.executables[pairing.subject];
     const bool is_native = subject.mode == kNative;
-    Chart& rubies = subject.build == record.executables[pairing.baseline].build ? within : between;
+    Chart& rubies = pairing.within_build ? within : between;
     Chart& chart = is_native ? native : rubies;
     Series series = series_of(section, pairing_name(record, pairing),
                               is_native ? pairing.baseline : pairing.subject,

@@ -11,12 +11,6 @@
 namespace supercall {
 namespace {
 
-Table with_headings(std::initializer_list<const char*> headings) {
-  Table table;
-  for (const char* heading : headings) table.columns.push_back({heading});
-  return table;
-}
-
 std::vector<Field> cell_fields(const Analysis& analysis, const Benchmark& benchmark, const Row& row,
                                std::size_t executable, const Cost& cost) {
   const std::optional<std::size_t> pairing = analysis.primary_pairing(executable);
@@ -40,7 +34,7 @@ std::vector<Field> cell_fields(const Analysis& analysis, const Benchmark& benchm
 
 Table fit_table(const Analysis& analysis) {
   const Record& record = *analysis.record;
-  Table table = with_headings(
+  Table table = Table::with_headings(
       {"benchmark", "executable", "from_depth", "to_depth", "ns_per_level", "low", "high"});
   for (std::size_t benchmark = 0; benchmark < record.benchmarks.size(); ++benchmark) {
     for (std::size_t at = 0; at < record.executables.size(); ++at) {
@@ -61,9 +55,9 @@ Table fit_table(const Analysis& analysis) {
 }  // namespace
 
 Table cell_table(const Analysis& analysis) {
-  Table table = with_headings({"benchmark", "depth", "executable", "status", "ns_per_call",
-                               "ns_low", "ns_high", "ips", "ratio", "ratio_low", "ratio_high",
-                               "baseline", "verdict", "processes", "objects_per_call"});
+  Table table = Table::with_headings(
+      {"benchmark", "depth", "executable", "status", "ns_per_call", "ns_low", "ns_high", "ips",
+       "ratio", "ratio_low", "ratio_high", "baseline", "verdict", "processes", "objects_per_call"});
   const std::vector<std::string> events = event_names(*analysis.record);
   for (const std::string& event : events) table.columns.push_back({event + "_per_call"});
   table.columns.insert(table.columns.end(), {{"gc_share"}, {"processes_left_out"}});

@@ -1,12 +1,12 @@
 #include "results/run/run_notes.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "results/run/build_notes.hpp"
 #include "results/run/condition_notes.hpp"
 #include "results/stats/steadiness.hpp"
 #include "results/table/fields.hpp"
@@ -35,16 +35,11 @@ std::vector<std::string> about_cells(const Analysis& analysis, auto say) {
     }
   });
   std::vector<std::string> lines;
-  for (auto& [key, names] : places) {
-    const std::size_t count = names.size();
-    if (count > kPlacesNamed) {
-      names.resize(1);
-      names.front() += " and " + counted(count - 1, "more cell");
-    }
+  for (const auto& [key, names] : places) {
     const std::string where =
-        count == rows && rows > 1 ? "" : fmt::format(" ({})", fmt::join(names, ", "));
-    lines.push_back(
-        fmt::format("{}{}: {}", analysis.record->executables[key.first].name, where, key.second));
+        names.size() == rows && rows > 1 ? "every row" : listed(names, kPlacesNamed);
+    lines.push_back(fmt::format("{} ({}): {}", analysis.record->executables[key.first].name, where,
+                                key.second));
   }
   return lines;
 }
@@ -63,8 +58,7 @@ void add_minority_notes(std::vector<std::string>& notes, const Cost& cost) {
   std::erase_if(slow, [&](double ns) { return ns < kRemarkable * usual; });
   if (slow.empty()) return;
   notes.push_back(
-      fmt::format("{} of {} processes were about {:.0f} times slower than the rest; "
-                  "nothing shows that the machine was at fault, so they count",
+      fmt::format("{} of {} processes were about {:.0f} times slower than the rest; they count",
                   slow.size(), cost.processes.size(), median(slow) / usual));
 }
 
@@ -72,19 +66,13 @@ std::vector<std::string> cell_notes(const Cost& cost) {
   std::vector<std::string> notes = cost.cell->notes;
   add_minority_notes(notes, cost);
   if (cost.status == Status::too_fast) {
-    notes.emplace_back("too-fast: no slower than the empty loop can resolve, so a bound is shown");
+    notes.emplace_back("too-fast to tell from the empty loop, so a bound is shown");
   } else if (cost.status == Status::not_compiled) {
-    notes.emplace_back(
-        "not-compiled: the loop itself ran at about the interpreter's speed, so it has no ratio");
+    notes.emplace_back("not-compiled: the loop ran at the interpreter's speed, so it has no ratio");
   } else if (!cost.cause.empty()) {
     notes.push_back(fmt::format("{}: {}", name_of(cost.status), split(cost.cause, '\n').front()));
   }
   return notes;
-}
-
-std::string describe(const Machine& machine) {
-  return machine.cpu.empty() ? machine.hostname
-                             : fmt::format("{} ({})", machine.hostname, machine.cpu);
 }
 
 // A cell that had fewer processes than its partner saw only a part of the run.
@@ -97,34 +85,18 @@ bool departs_from_quotient(const Row& row, const Pairing& pairing, const Estimat
          std::max(kVisible, std::log(*ratio.high / *ratio.value));
 }
 
-void add_comparison_notes(std::vector<std::string>& notes, const Analysis& analysis) {
-  const Record& record = *analysis.record;
+void add_quotient_notes(std::vector<std::string>& notes, const Analysis& analysis) {
   for (std::size_t at = 0; at < analysis.pairings().size(); ++at) {
     const Pairing& pairing = analysis.pairings()[at];
-    bool compared = false;
-    bool unpaired = false;
-    std::size_t departures = 0;
-    for_each_row(analysis, [&](const Benchmark&, const Row& row) {
-      compared |= row.comparisons[at].verdict != Verdict::none || row.comparisons[at].ratio.value;
-      unpaired |= !row.comparisons[at].paired;
-      departures += departs_from_quotient(row, pairing, row.comparisons[at].ratio) ? 1U : 0U;
+    std::vector<std::string> rows;
+    for_each_row(analysis, [&](const Benchmark& benchmark, const Row& row) {
+      if (departs_from_quotient(row, pairing, row.comparisons[at].ratio))
+        rows.push_back(row_name(benchmark, row));
     });
-    const Machine& left = record.executables[pairing.subject].machine;
-    const Machine& right = record.executables[pairing.baseline].machine;
-    if (compared && left != right) {
-      notes.push_back(fmt::format("{} is a ratio across machines: {} and {}",
-                                  pairing_name(record, pairing), describe(left), describe(right)));
-    }
-    if (departures > 0) {
-      notes.push_back(
-          fmt::format("{} is not the quotient of the two speeds in {}: it comes from pairs alone, "
-                      "and a speed also from processes that have no partner",
-                      pairing_name(record, pairing), counted(departures, "row")));
-    }
-    if (unpaired) {
-      notes.push_back(pairing_name(record, pairing) +
-                      " compares separate runs; its interval does not cover drift between them");
-    }
+    if (rows.empty()) continue;
+    notes.push_back(
+        fmt::format("{} is not the quotient of the two speeds for {}: it comes from pairs alone.",
+                    pairing_name(*analysis.record, pairing), listed(rows, kPlacesNamed)));
   }
 }
 
@@ -157,28 +129,7 @@ void add_sampling_notes(std::vector<std::string>& notes, const Analysis& analysi
   }
 }
 
-// The cells that the gate passes over, as too fast or unsupported.
-std::size_t gated_but_exempt(const Analysis& analysis) {
-  std::size_t count = 0;
-  for_each_row(analysis, [&](const Benchmark&, const Row& row) {
-    for (std::size_t at = 0; at < row.gates.size(); ++at)
-      count += analysis.pairings()[at].gated && row.gates[at] == Gate::exempt ? 1U : 0U;
-  });
-  return count;
-}
-
 }  // namespace
-
-std::vector<std::string> describe_builds(const Record& record) {
-  std::vector<std::string> lines;
-  for (const Executable& executable : record.executables) {
-    if (executable.description.empty()) continue;
-    const bool elsewhere = executable.machine != record.machine;
-    lines.push_back(fmt::format("{}: {}{}", executable.name, executable.description,
-                                elsewhere ? " on " + describe(executable.machine) : ""));
-  }
-  return lines;
-}
 
 std::vector<std::string> failures(const Analysis& analysis) {
   std::vector<std::string> lines = about_cells(analysis, [](const Cost& cost) {
@@ -188,43 +139,15 @@ std::vector<std::string> failures(const Analysis& analysis) {
   return lines;
 }
 
-std::vector<std::string> gate_notes(const Analysis& analysis) {
-  const Record& record = *analysis.record;
-  if (!record.fail_if_slower) return {};
-  const std::string limit = format_percent(*record.fail_if_slower);
-  if (analysis.gate == Gate::exempt) return {"gate: no cell could be compared"};
-  if (analysis.gate == Gate::clear) {
-    const std::size_t unseen = gated_but_exempt(analysis);
-    return {fmt::format(
-        "gate: passed: no cell is more than {} slower{}", limit,
-        unseen == 0 ? "" : fmt::format("; {} could not be compared", counted(unseen, "cell")))};
-  }
-  std::vector<std::string> lines;
-  for_each_row(analysis, [&](const Benchmark& benchmark, const Row& row) {
-    for (std::size_t at = 0; at < row.gates.size(); ++at) {
-      if (row.gates[at] != analysis.gate) continue;
-      std::string finding = fmt::format("more than {} slower", limit);
-      if (analysis.gate != Gate::slower) {
-        finding = analysis.gate == Gate::undecided ? "undecided when the run ended"
-                                                   : "failed or not compiled";
-      }
-      lines.push_back(fmt::format("gate: {}: {}, {}: {}", finding, row_name(benchmark, row),
-                                  pairing_name(record, analysis.pairings()[at]),
-                                  format_interval(row.comparisons[at].ratio)));
-    }
-  });
-  return lines;
-}
-
 std::vector<std::string> warnings(const Analysis& analysis) {
   const Record& record = *analysis.record;
   std::vector<std::string> notes = record.notes;
-  add_comparison_notes(notes, analysis);
+  std::ranges::move(build_notes(analysis), std::back_inserter(notes));
+  add_quotient_notes(notes, analysis);
   for (std::size_t at = 0; at < record.executables.size(); ++at) {
     if (const std::optional<double> change = drift(analysis, at)) {
       notes.push_back(fmt::format(
-          "{} was unsteady: its costs {} {:.0f}% from the start of the run to its end. "
-          "Ratios come from pairs, so what slowed both sides alike is not in them.",
+          "{} was unsteady: its costs {} {:.0f}% during the run. Trust its ratios more.",
           record.executables[at].name, *change > 0 ? "rose" : "fell", std::abs(*change) * 100));
     }
   }
@@ -238,7 +161,6 @@ std::vector<std::string> run_notes(const Analysis& analysis) {
   std::ranges::move(about_cells(analysis, cell_notes), std::back_inserter(notes));
   std::ranges::move(condition_notes(analysis), std::back_inserter(notes));
   add_sampling_notes(notes, analysis);
-  std::ranges::move(gate_notes(analysis), std::back_inserter(notes));
   return notes;
 }
 

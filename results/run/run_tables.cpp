@@ -7,18 +7,15 @@
 
 #include "results/run/event_tables.hpp"
 #include "results/run/reason_table.hpp"
-#include "results/run/run_notes.hpp"
 #include "results/stats/scaling.hpp"
 #include "results/table/fields.hpp"
-#include "results/text/text.hpp"
 #include "results/text/units.hpp"
 
 namespace supercall {
 namespace {
 
 // More comparisons than this do not fit beside the speeds in 100 columns.
-constexpr std::size_t kComparisonsBesideSpeeds = 2;
-constexpr std::size_t kLongestLabel = 40;
+constexpr std::size_t kComparisonsBesideSpeeds = 1;
 
 void add_column(Table& table, const Section& section, Column column, auto field_of) {
   table.columns.push_back(std::move(column));
@@ -91,10 +88,9 @@ void add_comparison(Table& table, const Analysis& analysis, const Section& secti
 }
 
 std::string_view kind_of(const Record& record, const Pairing& pairing) {
-  const Executable& subject = record.executables[pairing.subject];
-  const Executable& baseline = record.executables[pairing.baseline];
-  if (subject.mode == kNative) return "times faster that native C++ calls are";
-  return subject.build == baseline.build ? "ratios within a build" : "ratios between builds";
+  if (record.executables[pairing.subject].mode == kNative)
+    return "times faster that native C++ calls are";
+  return pairing.within_build ? "ratios within a build" : "ratios between builds";
 }
 
 void add_speeds_and_ratios(std::vector<Table>& tables, const Analysis& analysis,
@@ -105,6 +101,8 @@ void add_speeds_and_ratios(std::vector<Table>& tables, const Analysis& analysis,
     if (!has_cells(section, at)) continue;
     add_column(speeds, section, {record.executables[at].name + " i/s"},
                [&](const Row& row) { return speed_field(row.costs[at]); });
+    add_column(speeds, section, {.heading = "ns/call", .attached = true},
+               [&](const Row& row) { return cost_field(row.costs[at]); });
   }
   add_objects(speeds, record, section);
 
@@ -135,21 +133,6 @@ Table scaling_table(const Analysis& analysis, const std::vector<Row>& rows) {
   return table;
 }
 
-// A script can be its own name.
-std::string job_label(const std::string& name) {
-  const std::string_view start = split(name, '\n').front().substr(0, kLongestLabel * 2);
-  return start.size() == name.size() ? name : valid_utf8(start.substr(0, kLongestLabel)) + "...";
-}
-
-Field summary_field(const Row& row, const Pairing& pairing, const Comparison& comparison) {
-  Field field = ratio_field(comparison);
-  for (const std::size_t side : {pairing.baseline, pairing.subject}) {
-    const std::optional<Cost>& cost = row.costs[side];
-    if (cost && cost->status > Status::too_fast) field.text = name_of(cost->status);
-  }
-  return field;
-}
-
 }  // namespace
 
 Table Section::table(std::string table_title) const {
@@ -166,7 +149,7 @@ std::vector<Section> sections(const Analysis& analysis) {
     const std::string gc = benchmark.gc_off ? " (GC off)" : "";
     const std::vector<Row>& rows = analysis.benchmarks[at];
     if (!rows.front().depth) {
-      jobs.rows.push_back({job_label(benchmark.name) + gc, &rows.front()});
+      jobs.rows.push_back({benchmark.name + gc, &rows.front()});
       continue;
     }
     Section& section = all.emplace_back(
@@ -197,42 +180,8 @@ std::vector<Table> section_tables(const Analysis& analysis, const Section& secti
   return tables;
 }
 
-Table summary_table(const Analysis& analysis) {
-  const Record& record = *analysis.record;
-  Table table{.title = "summary: each shape's ratios at its deepest depth",
-              .columns = {{"shape", true}, {"n"}}};
-  for (const Pairing& pairing : analysis.pairings()) {
-    if (!pairing.primary) continue;
-    table.columns.push_back({pairing_name(record, pairing)});
-    table.columns.push_back({.left = true, .attached = true});
-  }
-  for (std::size_t shape = 0; shape < record.benchmarks.size(); ++shape) {
-    const Row& row = analysis.benchmarks[shape].back();
-    if (!row.depth) continue;
-    std::vector<Field> fields{{record.benchmarks[shape].name}, {std::to_string(*row.depth)}};
-    for (std::size_t at = 0; at < analysis.pairings().size(); ++at) {
-      if (!analysis.pairings()[at].primary) continue;
-      const Comparison& comparison = row.comparisons[at];
-      fields.push_back(summary_field(row, analysis.pairings()[at], comparison));
-      fields.push_back(comparison.verdict == Verdict::slower ? verdict_field(comparison) : Field{});
-    }
-    table.rows.push_back(std::move(fields));
-  }
-  if (table.rows.size() < 2 || analysis.pairings().empty()) table.rows.clear();
-  return table;
-}
-
-Document run_document(const Analysis& analysis) {
-  Document document{.preamble = describe_builds(*analysis.record), .notes = run_notes(analysis)};
-  for (const Section& section : sections(analysis)) {
-    std::ranges::move(section_tables(analysis, section), std::back_inserter(document.tables));
-  }
-  if (Table summary = summary_table(analysis); !summary.rows.empty()) {
-    document.tables.push_back(std::move(summary));
-    if (Table reasons = reason_summary(analysis); !reasons.rows.empty())
-      document.tables.push_back(std::move(reasons));
-  }
-  return document;
+const Row& shallow_row(const std::vector<Row>& rows) {
+  return rows.size() > 1 && rows.front().depth == 0 ? rows[1] : rows.front();
 }
 
 }  // namespace supercall

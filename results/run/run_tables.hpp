@@ -34,10 +34,7 @@ std::vector<Section> sections(const Analysis& analysis);
 // Speeds and ratios, then the fit, perf events and JIT counters where there are any.
 std::vector<Table> section_tables(const Analysis& analysis, const Section& section);
 
-// Each shape's ratios at its deepest depth. It has no rows unless there are several shapes.
-Table summary_table(const Analysis& analysis);
-
-// All of a run, for people.
-Document run_document(const Analysis& analysis);
+// A chain as short as real programs have, if one was measured: the first depth past 0.
+const Row& shallow_row(const std::vector<Row>& rows);
 
 }  // namespace supercall

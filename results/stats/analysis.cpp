@@ -5,35 +5,15 @@
 #include "results/stats/disturbance.hpp"
 
 namespace supercall {
-namespace {
 
-bool is_shown_beside(const Executable& subject, const Executable& other) {
-  const auto is_jit = [](const Executable& it) { return it.mode != kNoJit && it.mode != kNative; };
-  if (subject.mode == kNative) return is_jit(other);
-  return is_jit(subject) && other.mode == kNoJit && subject.build == other.build &&
-         other.baseline != subject.name;
-}
-
-}  // namespace
-
-Analyser::Analyser(const Record& record) : record_(&record) {
-  const std::vector<Executable>& all = record.executables;
-  for (std::size_t subject = 0; subject < all.size(); ++subject) {
-    places_[all[subject].name] = subject;
-    const Executable* held_against =
-        record.fail_if_slower && all[subject].gated ? gate_baseline(all, all[subject]) : nullptr;
-    for (std::size_t other = 0; other < all.size(); ++other) {
-      const bool primary = all[subject].baseline == all[other].name;
-      const bool gated = &all[other] == held_against;
-      if (primary || gated || is_shown_beside(all[subject], all[other])) {
-        pairings_.push_back({subject, other, primary, gated});
-      }
-    }
-  }
+Analyser::Analyser(const Record& record)
+    : record_(&record), pairings_(pair_up(record.executables)) {
+  for (const Executable& executable : record.executables)
+    places_.emplace(executable.name, places_.size());
+  std::vector<std::size_t> gated(record.executables.size());
+  for (const Pairing& pairing : pairings_) gated[pairing.subject] += pairing.gated ? 1 : 0;
   for (const Benchmark& benchmark : record.benchmarks) {
-    for (const Cell& cell : benchmark.cells) {
-      if (all[places_.at(cell.executable)].gated) ++gated_cells_;
-    }
+    for (const Cell& cell : benchmark.cells) gated_cells_ += gated[places_.at(cell.executable)];
   }
 }
 
@@ -56,7 +36,8 @@ bool Analyser::is_precise(const Row& row, std::size_t executable, const Cost& co
   std::optional<bool> as_baseline;
   bool beside_too_fast = false;
   for (std::size_t at = 0; at < pairings_.size(); ++at) {
-    const auto& [subject, baseline, primary, gated] = pairings_[at];
+    const std::size_t subject = pairings_[at].subject;
+    const std::size_t baseline = pairings_[at].baseline;
     if (subject != executable && baseline != executable) continue;
     const std::optional<Cost>& other = row.costs[subject == executable ? baseline : subject];
     beside_too_fast |= other && other->status == Status::too_fast;

@@ -5,23 +5,14 @@
 #include <span>
 #include <vector>
 
+#include <map>
+#include "results/model/baselines.hpp"
 #include "results/model/record.hpp"
 #include "results/stats/comparison.hpp"
 #include "results/stats/gate.hpp"
 
 // From a record to its estimates. They point into the record, which must outlive them.
 namespace supercall {
-
-// Two executables that are compared, by their places in the record.
-struct Pairing {
-  std::size_t subject = 0;
-  std::size_t baseline = 0;
-  // Whether this is the subject's own baseline. The others are shown beside it: each JIT against
-  // its build's interpreter, and the native floor against each JIT.
-  bool primary = false;
-  // Whether --fail-if-slower judges it.
-  bool gated = false;
-};
 
 // One depth of one benchmark.
 struct Row {

@@ -37,10 +37,9 @@ Gate judge(const Cost& subject, const Cost& baseline, const Comparison& comparis
     // So close to the resolution, more processes would tell nothing.
     return subject.ns.high <= 2 * kResolutionNs ? Gate::exempt : Gate::undecided;
   }
-  const double half_width = margin(comparison.logarithm, tail);
-  if (comparison.logarithm.centre + half_width < threshold) return Gate::slower;
-  return seen_enough && comparison.logarithm.centre - half_width > threshold ? Gate::clear
-                                                                             : Gate::undecided;
+  const auto [value, low, high] = comparison.at_risk(tail);
+  if (high && *high < std::exp(threshold)) return Gate::slower;
+  return seen_enough && low > std::exp(threshold) ? Gate::clear : Gate::undecided;
 }
 
 }  // namespace supercall

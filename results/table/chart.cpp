@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include <chrono>
 #include "results/table/axis.hpp"
 #include "results/table/marks.hpp"
 #include "results/table/markup.hpp"
@@ -23,8 +24,9 @@ constexpr std::size_t kMostMarkers = 40;
 constexpr std::size_t kLongestLabel = 24;
 
 Axis value_axis(const Chart& chart, Scale scale, double start, double end) {
-  double low = chart.ratios ? 1 / 1.02 : std::numeric_limits<double>::infinity();
-  double high = chart.ratios ? 1.02 : kResolutionNs;
+  const bool about_one = chart.ratios && !chart.over_time;
+  double low = about_one ? 1 / 1.02 : std::numeric_limits<double>::infinity();
+  double high = about_one ? 1.02 : 0;
   for (const Series& series : chart.series) {
     for (const Point& point : series.points) {
       const std::optional<double> at = position_of(point);
@@ -34,27 +36,35 @@ Axis value_axis(const Chart& chart, Scale scale, double start, double end) {
       high = std::max(high, std::min(point.estimate.high.value_or(*at), *at * 2));
     }
   }
+  if (!chart.ratios || high == 0) high = std::max(high, kResolutionNs);
   if (scale == Scale::linear) return {scale, 0, high * 1.04, start, end};
   low = std::min(low, high);
-  const double room = std::max(1.01, std::pow(high / low, 0.07));
+  const double room = std::max(chart.over_time ? 1.03 : 1.01, std::pow(high / low, 0.07));
   return {scale, low / room, high * room, start, end};
 }
 
 // Depths such as 0, 1, 10, 100, 1000 would huddle at the left of an even axis.
-Scale depth_scale(const std::vector<int>& depths) {
-  const int middle = depths[(depths.size() - 1) / 2] - depths.front();
+Scale depth_scale(const std::vector<double>& depths) {
+  const double middle = depths[(depths.size() - 1) / 2] - depths.front();
   const bool huddled = depths.size() > 3 && middle * 6 < depths.back() - depths.front();
   return huddled ? Scale::logarithmic_from_zero : Scale::linear;
 }
 
 std::string value_name(const Chart& chart, const Axis& axis) {
   return fmt::format("{}{}", chart.ratios ? "times as fast" : "ns per call",
-                     axis.scale == Scale::linear ? "" : " (log scale)");
+                     axis.scale == Scale::linear || chart.over_time ? "" : " (log scale)");
 }
 
 std::string tick_text(double value) {
   if (value >= 1e6) return fmt::format("{:g}M", value / 1e6);
   return value >= 1e4 ? fmt::format("{:g}k", value / 1e3) : fmt::format("{:g}", value);
+}
+
+std::string date_text(double day) {
+  const std::chrono::year_month_day date{
+      std::chrono::sys_days(std::chrono::days(std::lround(day)))};
+  return fmt::format("{}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
+                     unsigned{date.day()});
 }
 
 std::string stroke(double x, double y, char direction, double to) {
@@ -63,12 +73,12 @@ std::string stroke(double x, double y, char direction, double to) {
 
 // The grid lines, values and name of an axis along the foot of the plot.
 std::string foot(const Axis& axis, const std::vector<double>& ticks, double top, double bottom,
-                 const std::string& name) {
+                 const std::string& name, std::string (*text_of)(double) = tick_text) {
   std::string grid;
   std::string out;
   for (const double tick : ticks) {
     grid += stroke(axis.place(tick), top, 'V', bottom);
-    out += text_element("soft middle", axis.place(tick), bottom + 16, tick_text(tick));
+    out += text_element("soft middle", axis.place(tick), bottom + 16, text_of(tick));
   }
   return path_element("grid", grid) + out +
          text_element("soft middle", (axis.start + axis.end) / 2, bottom + 34, name) + '\n';
@@ -76,7 +86,8 @@ std::string foot(const Axis& axis, const std::vector<double>& ticks, double top,
 
 std::string hover_area(const Chart& chart, std::size_t at, double x, double y, double width,
                        double height) {
-  std::string text = (chart.depths.empty() ? "" : "depth ") + printable(chart.labels[at]);
+  std::string text =
+      (chart.places.empty() || chart.over_time ? "" : "depth ") + printable(chart.labels[at]);
   for (const Series& series : chart.series) {
     text += fmt::format("\n{}: {}", printable(series.name), series.points[at].text);
   }
@@ -100,10 +111,10 @@ std::string curve(const Chart& chart, const Series& series, const Axis& x, const
     const Point& point = series.points[at];
     const std::optional<double> value = position_of(point);
     if (!value) continue;
-    const double across = x.place(chart.depths[at]);
+    const double across = x.place(chart.places[at]);
     const bool starts = at == 0 || !joins(at - 1);
     const bool alone = !joins(at) || (starts && !joins(at + 1));
-    if (alone || chart.depths.size() <= kMostMarkers) markers.add(point, across, y.place(*value));
+    if (alone || chart.places.size() <= kMostMarkers) markers.add(point, across, y.place(*value));
     if (!point.estimate.value) continue;
     const double low = y.place(point.estimate.low.value_or(*value));
     const double high = y.place(point.estimate.high.value_or(*value));
@@ -112,6 +123,7 @@ std::string curve(const Chart& chart, const Series& series, const Axis& x, const
       continue;
     }
     line += (starts ? 'M' : ' ') + coordinates(across, y.place(*value));
+    if (chart.over_time) continue;
     band += (starts ? 'M' : ' ') + coordinates(across, high);
     way_back.insert(0, ' ' + coordinates(across, low));
     if (!joins(at + 1)) band += std::exchange(way_back, {}) + 'z';
@@ -120,19 +132,41 @@ std::string curve(const Chart& chart, const Series& series, const Axis& x, const
                                     path_element("mark", whiskers) + markers.elements());
 }
 
+// Draws the axis of depths or days too.
+Axis place_axis(std::string& out, const Chart& chart, double left, double top, double bottom) {
+  Axis x{depth_scale(chart.places), chart.places.front(), chart.places.back(), left, kRight};
+  if (chart.over_time)
+    x = {Scale::linear, std::floor(x.low), std::floor(x.high) + 1, left, kRight - 18};
+  std::vector<double> ticks = x.ticks(chart.over_time ? 76 : 44);
+  std::erase_if(ticks, [](double tick) { return std::abs(tick - std::round(tick)) > 1e-6; });
+  out += chart.over_time ? foot(x, ticks, top, bottom, "", date_text)
+                         : foot(x, ticks, top, bottom,
+                                x.scale == Scale::linear ? "depth of the chain"
+                                                         : "depth of the chain (log scale)");
+  return x;
+}
+
+// Labels take turns on a few lines, and lie towards the middle.
+std::string event_elements(const Chart& chart, const Axis& x, double top, double bottom) {
+  std::string out;
+  int nth = 0;
+  for (const auto& [place, label] : chart.events) {
+    const double across = x.place(place);
+    const bool on_the_right = across > (x.start + x.end) / 2;
+    out += path_element("event", stroke(across, top, 'V', bottom));
+    out += text_element(on_the_right ? "small end" : "small", across + (on_the_right ? -4 : 4),
+                        top + 11 + (13 * (nth++ % 4)), label);
+  }
+  return out;
+}
+
 // These two draw from `top` down, and return where the plot ends.
 double draw_lines(std::string& out, const Chart& chart, double top, bool hover) {
   constexpr double kLeft = 54;
-  const double bottom = top + kPlotHeight;
-  const Axis x{depth_scale(chart.depths), static_cast<double>(chart.depths.front()),
-               static_cast<double>(chart.depths.back()), kLeft + 6, kRight};
-  const bool even = !chart.ratios && x.scale == Scale::linear;
+  const double bottom = top + (chart.over_time ? kPlotHeight * 2 / 3 : kPlotHeight);
+  const Axis x = place_axis(out, chart, kLeft + 6, top, bottom);
+  const bool even = !chart.ratios && !chart.over_time && x.scale == Scale::linear;
   const Axis y = value_axis(chart, even ? Scale::linear : Scale::logarithmic, bottom, top);
-
-  std::vector<double> depths = x.ticks(44);
-  std::erase_if(depths, [](double tick) { return std::abs(tick - std::round(tick)) > 1e-6; });
-  out += foot(x, depths, top, bottom,
-              x.scale == Scale::linear ? "depth of the chain" : "depth of the chain (log scale)");
   std::string grid;
   for (const double tick : y.ticks(28)) {
     grid += stroke(kLeft, y.place(tick), 'H', kRight);
@@ -141,15 +175,19 @@ double draw_lines(std::string& out, const Chart& chart, double top, bool hover) 
   out += path_element("grid", grid);
   out += fmt::format("<g transform=\"rotate(-90)\">{}</g>\n",
                      text_element("soft middle", -(top + bottom) / 2, 10, value_name(chart, y)));
-  if (chart.ratios) out += path_element("one", stroke(kLeft, y.place(1), 'H', kRight));
+  if (chart.ratios && y.low < 1 && y.high > 1)
+    out += path_element("one", stroke(kLeft, y.place(1), 'H', kRight));
   for (const Series& series : chart.series) out += curve(chart, series, x, y);
 
+  out += event_elements(chart, x, top, bottom);
+  // Over more days than there are pixels, none could be pointed at.
+  hover &= !chart.over_time || chart.places.size() < kChartWidth;
   double left = kLeft;
-  for (std::size_t at = 0; hover && at < chart.depths.size(); ++at) {
-    const double right = at + 1 == chart.depths.size()
+  for (std::size_t at = 0; hover && at < chart.places.size(); ++at) {
+    const double right = at + 1 == chart.places.size()
                              ? kRight + 6
-                             : (x.place(chart.depths[at]) + x.place(chart.depths[at + 1])) / 2;
-    out += hover_area(chart, at, left, top, right - left, kPlotHeight);
+                             : (x.place(chart.places[at]) + x.place(chart.places[at + 1])) / 2;
+    out += hover_area(chart, at, left, top, right - left, bottom - top);
     left = right;
   }
   return bottom;
@@ -209,7 +247,7 @@ double draw_dots(std::string& out, const Chart& chart, double top, bool hover) {
 
 Drawing draw(const Chart& chart, bool hover) {
   Drawing drawing = heading(chart);
-  const auto plot = chart.depths.empty() ? draw_dots : draw_lines;
+  const auto plot = chart.places.empty() ? draw_dots : draw_lines;
   drawing.height = static_cast<int>(plot(drawing.elements, chart, drawing.height, hover) + kFoot);
   return drawing;
 }

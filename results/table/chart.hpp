@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <utility>
 #include "results/stats/cost.hpp"
 
 // The one chart model, which SVG and HTML share. Its text is raw.
@@ -30,11 +31,16 @@ struct Chart {
   // Speed ratios, about a line at 1; else nanoseconds.
   bool ratios = false;
   std::vector<std::string> labels;
-  // The labels as two or more ascending depths, for lines. If empty, each gets a row of dots.
-  std::vector<int> depths;
+  // The labels as ascending depths or days, for lines. If empty, each gets a row of dots.
+  std::vector<double> places;
   std::vector<Series> series;
   // The series that a row of dots has room for, so that the rows of neighbouring charts line up.
   std::size_t lanes = 0;
+  // Whether the places are days since 1970. Its values then fill the plot, however little they
+  // vary.
+  bool over_time = false;
+  // Upright lines, each at a place and with a label.
+  std::vector<std::pair<double, std::string>> events;
 };
 
 constexpr int kChartWidth = 440;

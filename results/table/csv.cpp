@@ -16,10 +16,12 @@ std::string quoted(const std::string& raw) {
 
 }  // namespace
 
-std::string render_csv(const Table& table) {
+std::string render_csv(const Table& table, bool with_headings) {
   std::string out;
-  for (const Column& column : table.columns) out += quoted(column.heading) + ',';
-  out.back() = '\n';
+  if (with_headings) {
+    for (const Column& column : table.columns) out += quoted(column.heading) + ',';
+    out.back() = '\n';
+  }
   for (const std::vector<Field>& row : table.rows) {
     for (const Field& field : row) out += (field.number ? field.text : quoted(field.text)) + ',';
     out.back() = '\n';

@@ -6,6 +6,27 @@
 
 namespace supercall {
 
+Table Table::with_headings(std::initializer_list<const char*> headings) {
+  Table table;
+  for (const char* heading : headings) table.columns.push_back({heading});
+  return table;
+}
+
+void drop_repeated_notes(Document& document) {
+  for (const Field& line : document.conclusion.lines) std::erase(document.notes, line.text);
+}
+
+void render_in_parts(bool as_json, std::size_t parts, const std::function<Table(std::size_t)>& part,
+                     const std::function<void(std::string_view)>& write) {
+  for (std::size_t at = 0; at < parts; ++at) {
+    std::string text = as_json ? render_json(part(at)) : render_csv(part(at), at == 0);
+    // Each is a list of its own, "[\n ...\n]\n".
+    if (as_json && at > 0) text.front() = ',';
+    if (as_json && at + 1 < parts) text.erase(text.rfind("\n]"));
+    write(text);
+  }
+}
+
 Field Field::of(std::optional<double> value) {
   if (!value || !std::isfinite(*value)) return {};
   // Whole numbers in full; the rest to seven digits, and never with an exponent.

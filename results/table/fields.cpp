@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include "results/text/units.hpp"
 
 namespace supercall {
@@ -11,11 +12,6 @@ namespace {
 
 // Two processes that disagree can give ends with a dozen digits.
 constexpr double kUselessWidth = 1000;
-
-Tone tone_of(Verdict verdict) {
-  if (verdict == Verdict::faster) return Tone::good;
-  return verdict == Verdict::slower ? Tone::bad : Tone::plain;
-}
 
 int decimals_for(double value) {
   const double size = std::abs(value);
@@ -58,6 +54,43 @@ Field speed_field(const std::optional<Cost>& cost) {
   return {cost->measured() ? "~" + speed : fmt::format("{} {}", status, speed), Tone::doubtful};
 }
 
+Field cost_field(const std::optional<Cost>& cost) {
+  if (!cost || (!cost->ns.high && !cost->ns.value)) return {"-"};
+  if (!cost->ns.value) return {"< " + three_digits(cost->ns.high.value_or(0))};
+  if (cost->status == Status::ok) return {three_digits(*cost->ns.value)};
+  return {'~' + three_digits(*cost->ns.value), Tone::doubtful};
+}
+
+Tone tone_of(Verdict verdict) {
+  if (verdict == Verdict::inconclusive) return Tone::doubtful;
+  if (verdict == Verdict::faster) return Tone::good;
+  return verdict == Verdict::slower ? Tone::bad : Tone::plain;
+}
+
+std::string time_change(double ratio) {
+  const double change = (1 / ratio) - 1;
+  if (change >= 1) return three_digits(1 / ratio) + " times the time";
+  const double percent = 100 * std::abs(change);
+  return fmt::format("{:.{}f}% {} time", percent, percent < 10 || change < -0.99 ? 1 : 0,
+                     change > 0 ? "more" : "less");
+}
+
+std::string describe(const Executable& executable) {
+  if (executable.mode == kNative) return executable.description;
+  return fmt::format(
+      "{}, {}", executable.description,
+      executable.has_jit() ? boost::to_upper_copy(executable.mode) + " on" : "no JIT");
+}
+
+// It is the last word in "(2026-07-14 revision 03b6d3f889)", and in trunk's
+// "(2026-07-20T10:00:00Z master 1a2b3c4d5e)", where "last_commit=..." can follow the bracket.
+std::string revision_of(const Executable& executable) {
+  const std::string& text = executable.description;
+  const std::size_t close = text.find(')');
+  const std::size_t space = close == std::string::npos ? close : text.find_last_of(" (", close);
+  return space == std::string::npos ? text : text.substr(space + 1, close - space - 1);
+}
+
 Field ratio_field(const Comparison& comparison) {
   return {format_interval(comparison.ratio), tone_of(comparison.verdict)};
 }
@@ -74,7 +107,7 @@ std::string pairing_name(const Record& record, const Pairing& pairing) {
 }
 
 std::string row_name(const Benchmark& benchmark, const Row& row) {
-  return row.depth ? fmt::format("{} at depth {}", benchmark.name, *row.depth) : benchmark.name;
+  return place_name(benchmark.name, row.depth);
 }
 
 }  // namespace supercall

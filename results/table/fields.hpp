@@ -15,8 +15,21 @@ std::string format_interval(const Estimate& estimate);
 // Iterations per second, or the status where there is no such figure.
 Field speed_field(const std::optional<Cost>& cost);
 
+// Nanoseconds a call.
+Field cost_field(const std::optional<Cost>& cost);
+
+Tone tone_of(Verdict verdict);
 Field ratio_field(const Comparison& comparison);
 Field verdict_field(const Comparison& comparison);
+
+// What a ratio of speeds does to the time of a call: "23% more time", "2.40 times the time".
+std::string time_change(double ratio);
+
+// "ruby 4.0.6 (...) [x86_64-linux], YJIT on".
+std::string describe(const Executable& executable);
+
+// "03b6d3f889", from RUBY_DESCRIPTION; all of that if it has none.
+std::string revision_of(const Executable& executable);
 
 // "yjit/nojit", or "patch/yjit vs master/yjit".
 std::string pairing_name(const Record& record, const Pairing& pairing);

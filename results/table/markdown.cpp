@@ -70,6 +70,12 @@ void add_grid(std::string& out, const Table& table) {
 
 std::string render_markdown(const Document& document) {
   std::string out;
+  if (const Conclusion& conclusion = document.conclusion; !conclusion.headline.empty()) {
+    out += fmt::format("### {}\n", escape(conclusion.headline));
+    for (const Field& line : conclusion.lines) out += fmt::format("- {}\n", escape_line(line.text));
+    // Without a heading between them, two lists would be one.
+    out += "\n### Details\n\n";
+  }
   add_list(out, document.preamble);
   for (const Table& table : document.tables) {
     if (!table.title.empty()) out += fmt::format("#### {}\n\n", escape(table.title));

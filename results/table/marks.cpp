@@ -103,7 +103,7 @@ Drawing heading(const Chart& chart) {
     if (!any_point(chart, keep)) return;
     const auto [at, y] = add_entry("soft", meaning);
     const Series plain;
-    Markers sample(plain, !chart.depths.empty());
+    Markers sample(plain, !chart.places.empty());
     sample.add(example.value_or(Point{}), at + 4, y);
     drawing.elements += series_element(plain, sample.elements());
   };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-
 #include <utility>
 
 #include "results/table/document.hpp"
@@ -13,8 +12,9 @@ namespace supercall {
 namespace {
 
 constexpr std::string_view kGap = "  ";
-constexpr std::size_t kReadable = 10;
-constexpr std::size_t kWideCharacter = 2;
+constexpr std::size_t kReadable = 12;
+// Other rows are not padded to a longer text than this.
+constexpr std::size_t kWidestColumn = 200;
 
 std::string paint(const std::string& text, Tone tone, const Terminal& terminal) {
   constexpr std::array kColours{0, 32, 31, 33};
@@ -49,28 +49,54 @@ void narrow(Part& part, std::size_t width, auto least) {
 class Grid {
  public:
   Grid(const Table& table, const Terminal& terminal)
-      : table_(&table), terminal_(terminal), figures_(table.columns.size()) {
-    std::vector<Field> headings;
-    for (const Column& column : table.columns) {
-      whole_.push_back({headings.size()});
-      headings.push_back({column.heading});
+      : table_(&table), terminal_(terminal), fields_(table.columns.size()) {
+    const auto needed = [&](const std::string& text) {
+      return std::min(display_width(printable(text)),
+                      is_limited() ? terminal.width : kWidestColumn);
+    };
+    for (const std::vector<Field>& row : table.rows) {
+      for (std::size_t at = 0; at < std::min(row.size(), fields_.size()); ++at)
+        fields_[at] = std::max(fields_[at], needed(row[at].text));
     }
-    add(std::move(headings));
-    for (const std::vector<Field>& row : table.rows) add(row);
+    for (std::size_t at = 0; at < fields_.size(); ++at)
+      whole_.push_back({at, std::max(fields_[at], needed(table.columns[at].heading))});
   }
 
+  // Returns whether any text was cut.
+  bool print(std::string& out) const {
+    bool cut = false;
+    const char* separator = "";
+    for (const Part& part : parts()) {
+      out += std::exchange(separator, "\n");
+      print_headings(out, part);
+      for (const std::vector<Field>& row : table_->rows) {
+        print_line(out, part, [&](const Placed& placed) {
+          if (placed.column >= row.size()) return Field{};
+          Field field{printable(row[placed.column].text), row[placed.column].tone};
+          if (is_limited() && table_->columns[placed.column].left &&
+              display_width(field.text) > placed.width) {
+            field.text = shorten(field.text, placed.width);
+            cut = true;
+          }
+          return field;
+        });
+      }
+    }
+    return cut;
+  }
+
+ private:
+  [[nodiscard]] bool is_limited() const { return terminal_.width != Terminal{}.width; }
+
   [[nodiscard]] std::vector<Part> parts() const {
-    // A long label is wrapped, or else it would leave room for one column in each part.
+    // A long label is cut, or else it would leave room for one column in each part.
     const std::size_t others = std::min(terminal_.width, width_of(whole_) - whole_[0].width);
     const Placed key{0, std::min(whole_[0].width, std::max({terminal_.width - others,
-                                                            terminal_.width / 2, kWideCharacter}))};
+                                                            terminal_.width / 2, kReadable}))};
     std::vector<Part> all{{key}};
     for (auto first = whole_.begin() + 1; first != whole_.end();) {
-      // Attached columns stay together as far as their figures fit.
-      std::size_t least = std::min(key.width, kReadable) + kGap.size() + figures_[first->column];
       const auto last = std::find_if(first + 1, whole_.end(), [&](const Placed& it) {
-        least += kGap.size() + figures_[it.column];
-        return !table_->columns[it.column].attached || least > terminal_.width;
+        return !table_->columns[it.column].attached;
       });
       const std::size_t needed = kGap.size() + width_of(Part(first, last));
       if (all.back().size() > 1 && width_of(all.back()) + needed > terminal_.width) {
@@ -79,68 +105,66 @@ class Grid {
       all.back().insert(all.back().end(), first, last);
       first = last;
     }
-    for (Part& part : all) squeeze(part);
+    // Headings wrap before text is cut. Figures never give way.
+    for (Part& part : all) {
+      narrow(part, terminal_.width, [&](auto at) { return std::max(fields_[at], kReadable); });
+      narrow(part, terminal_.width, [&](std::size_t at) {
+        return table_->columns[at].left ? kReadable : std::max(fields_[at], kReadable);
+      });
+    }
     return all;
   }
 
-  void print(std::string& out, const Part& part) const {
-    std::vector<std::vector<std::string>> pieces(part.size());
-    for (const std::vector<Field>& line : lines_) {
-      std::size_t height = 0;
-      for (std::size_t at = 0; at < part.size(); ++at) {
-        pieces[at] = wrap(line[part[at].column].text, part[at].width);
-        height = std::max(height, pieces[at].size());
-      }
-      for (std::size_t down = 0; down < height; ++down) {
-        for (std::size_t at = 0; at < part.size(); ++at) {
-          pieces[at].resize(height);
-          out += at == 0 ? "" : kGap;
-          out += aligned(pieces[at][down], part[at], line[part[at].column].tone);
-        }
-        out.erase(out.find_last_not_of(' ') + 1);
-        out += '\n';
-      }
+  void print_headings(std::string& out, const Part& part) const {
+    std::vector<std::vector<std::string>> pieces(whole_.size());
+    std::size_t height = 0;
+    for (const auto& [column, width] : part) {
+      pieces[column] = wrap(table_->columns[column].heading, is_limited() ? width : SIZE_MAX);
+      height = std::max(height, pieces[column].size());
     }
-  }
-
- private:
-  void add(std::vector<Field> line) {
-    line.resize(whole_.size());
-    for (auto& [column, width] : whole_) {
-      line[column].text = printable(line[column].text);
-      const std::size_t needed = std::min(display_width(line[column].text), terminal_.width);
-      width = std::max(width, needed);
-      if (!lines_.empty()) figures_[column] = std::max(figures_[column], needed);
-    }
-    lines_.push_back(std::move(line));
-  }
-
-  // Text and headings give way before figures do.
-  void squeeze(Part& part) const {
-    for (const std::size_t heading : {kReadable, kWideCharacter}) {
-      narrow(part, terminal_.width, [&](std::size_t column) {
-        return table_->columns[column].left ? kReadable : std::max(figures_[column], heading);
+    for (std::size_t down = 0; down < height; ++down) {
+      print_line(out, part, [&](const Placed& it) {
+        return Field{down < pieces[it.column].size() ? pieces[it.column][down] : ""};
       });
     }
-    narrow(part, terminal_.width, [](std::size_t) { return kWideCharacter; });
   }
 
-  [[nodiscard]] std::string aligned(const std::string& text, const Placed& placed,
-                                    Tone tone) const {
-    const std::string padding(placed.width - std::min(placed.width, display_width(text)), ' ');
-    const std::string painted = paint(text, tone, terminal_);
-    return table_->columns[placed.column].left ? painted + padding : padding + painted;
+  void print_line(std::string& out, const Part& part, auto field_of) const {
+    for (const Placed& placed : part) {
+      const Field field = field_of(placed);
+      const std::string padding(placed.width - std::min(placed.width, display_width(field.text)),
+                                ' ');
+      const std::string painted = paint(field.text, field.tone, terminal_);
+      out += &placed == part.data() ? "" : kGap;
+      out += table_->columns[placed.column].left ? painted + padding : padding + painted;
+    }
+    out.erase(out.find_last_not_of(' ') + 1);
+    out += '\n';
   }
 
   const Table* table_;
   Terminal terminal_;
-  Part whole_;
   // Each column's width without its heading.
-  std::vector<std::size_t> figures_;
-  std::vector<std::vector<Field>> lines_;
+  std::vector<std::size_t> fields_;
+  Part whole_;
 };
 
+std::string conclusion_text(const Conclusion& conclusion, const Terminal& terminal) {
+  std::string out = paragraph(conclusion.headline, terminal.width, kGap.size());
+  for (const Field& line : conclusion.lines) {
+    std::string text = paragraph("- " + line.text, terminal.width, kGap.size());
+    text.pop_back();
+    out += "-" + text.substr(1, 1) + paint(text.substr(2), line.tone, terminal) + '\n';
+  }
+  return out;
+}
+
 }  // namespace
+
+bool fits(const Conclusion& conclusion, const Terminal& terminal) {
+  const auto lines = std::ranges::count(conclusion_text(conclusion, terminal), '\n');
+  return static_cast<std::size_t>(lines) <= kConclusionLines;
+}
 
 std::string render_terminal(const Document& document, const Terminal& terminal) {
   std::string out;
@@ -149,21 +173,20 @@ std::string render_terminal(const Document& document, const Terminal& terminal) 
     for (const std::string& text : paragraphs) out += paragraph(text, terminal.width, kGap.size());
   };
   add_all(document.preamble);
+  bool cut = false;
   for (const Table& table : document.tables) {
     blank_line();
     if (!table.title.empty()) add_all({table.title});
-    if (!table.rows.empty()) {
-      const Grid grid(table, terminal);
-      bool first = true;
-      for (const Part& part : grid.parts()) {
-        if (!std::exchange(first, false)) blank_line();
-        grid.print(out, part);
-      }
-    }
+    if (!table.rows.empty()) cut |= Grid(table, terminal).print(out);
     add_all(table.notes);
   }
-  if (!document.notes.empty()) blank_line();
+  if (cut || !document.notes.empty()) blank_line();
+  if (cut) add_all({"Text is cut at … to fit. A pipe or a file gets it whole."});
   add_all(document.notes);
+  if (!document.conclusion.headline.empty()) {
+    blank_line();
+    out += conclusion_text(document.conclusion, terminal);
+  }
   return out;
 }
 

@@ -100,6 +100,19 @@ std::string shell_join(const std::vector<std::string>& arguments) {
   return line;
 }
 
+std::string listed(std::vector<std::string> names, std::size_t most) {
+  if (const std::size_t count = names.size(); count > most) {
+    names.resize(most);
+    names.push_back(fmt::format("{} more", count - most));
+  }
+  std::string text;
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (at > 0) text += at + 1 == names.size() ? " and " : ", ";
+    text += names[at];
+  }
+  return text;
+}
+
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural_ending) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural_ending);
 }

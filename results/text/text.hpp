@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ std::string shell_join(const std::vector<std::string>& arguments);
 
 // "1 cell", "2 cells".
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural_ending = "s");
+
+// "a", "a and b", "a, b and c"; past `most` names, "a, b and 3 more".
+std::string listed(std::vector<std::string> names, std::size_t most = SIZE_MAX);
 
 // The number that all of `text` spells, in any locale.
 template <class Number>

@@ -152,14 +152,10 @@ SimulatedRun::SimulatedRun(const Simulation& simulation) {
   std::deque<int> started;
   Lineup lineup;
   for (const Model& model : simulation.models) {
-    const bool first = lineup.runtimes.empty();
     Runtime& runtime = lineup.runtimes.emplace_back();
     runtime.jit = model.compiled_at ? find_jit("yjit") : nullptr;
-    runtime.executable = {.name = model.name,
-                          .build = model.name,
-                          .mode = model.compiled_at ? "yjit" : kNoJit,
-                          .baseline = first ? "" : simulation.models.front().name,
-                          .gated = !first};
+    runtime.executable = {
+        .name = model.name, .build = model.name, .mode = model.compiled_at ? "yjit" : kNoJit};
     runtime.connect = [&world, &model, count = &started.emplace_back()](const Launch&,
                                                                         const WorkerOptions&) {
       return std::make_unique<SimulatedWorker>(world, model, *count);

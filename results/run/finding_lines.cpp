@@ -1,0 +1,203 @@
+#include "results/run/finding_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "results/run/run_tables.hpp"
+#include "results/run/summary.hpp"
+#include "results/table/fields.hpp"
+#include "results/text/text.hpp"
+
+namespace supercall {
+namespace {
+
+constexpr std::size_t kNamed = 4;
+
+// Where depths differ by much, the mean alone would mislead.
+std::string range_of(const Finding& finding) {
+  std::vector<double> values;
+  for (const Row* row : finding.rows) {
+    if (const auto& value = row->comparisons[finding.pairing].ratio.value) values.push_back(*value);
+  }
+  if (values.empty()) return "";
+  const auto [least, most] = std::ranges::minmax(values);
+  return most > least * (1 + 2 * kIndifference) ? fmt::format(" ({:.2f} to {:.2f})", least, most)
+                                                : "";
+}
+
+}  // namespace
+
+std::string shallow_and_deep(const std::vector<Row>& rows, std::size_t pairing) {
+  const auto at = [&](const Row& row) {
+    const std::string ratio = format_interval(row.comparisons[pairing].ratio);
+    return row.depth ? fmt::format("{} at depth {}", ratio, *row.depth) : ratio;
+  };
+  const Row& shallow = shallow_row(rows);
+  return at(shallow) + (&shallow == &rows.back() ? "" : ", " + at(rows.back()));
+}
+
+FindingLines::FindingLines(const Analysis& analysis) : analysis_(&analysis) {
+  for (std::size_t at = 0; at < analysis.pairings().size(); ++at) {
+    if (!analysis.pairings()[at].gated) continue;
+    std::vector<Finding> found = findings_of(analysis, at);
+    if (!found.empty()) pairings_.push_back(at);
+    std::ranges::move(found, std::back_inserter(findings_));
+  }
+}
+
+FindingLines::Findings FindingLines::with(Verdict verdict) const {
+  Findings found;
+  for (const Finding& finding : findings_) {
+    // The rest of a benchmark that changed at some depth is no sign that it did not change.
+    const bool remainder = verdict == Verdict::no_difference && finding.reach == Reach::rest;
+    if (finding.verdict == verdict && !remainder) found.push_back(&finding);
+  }
+  if (verdict == Verdict::slower || verdict == Verdict::faster)
+    std::ranges::sort(found, {}, [](const Finding* it) { return std::pair(-it->size(), it); });
+  return found;
+}
+
+std::string FindingLines::name_of_pairing(std::size_t pairing) const {
+  return pairings_.size() == 1
+             ? ""
+             : ", " + pairing_name(*analysis_->record, analysis_->pairings()[pairing]);
+}
+
+const std::string& FindingLines::name_of_benchmark(const Finding& finding) const {
+  return analysis_->record->benchmarks[finding.benchmark].name;
+}
+
+std::string FindingLines::headline() const {
+  if (findings_.empty()) return "";
+  std::vector<std::string> subjects;
+  std::vector<std::string> baselines;
+  for (const std::size_t at : pairings_) {
+    const Pairing& pairing = analysis_->pairings()[at];
+    const auto name =
+        pairing.within_build || pairings_.size() == 1 ? &Executable::name : &Executable::build;
+    add_note(subjects, analysis_->record->executables[pairing.subject].*name);
+    add_note(baselines, analysis_->record->executables[pairing.baseline].*name);
+  }
+  // A benchmark on a pairing counts once, for the first of these that it has.
+  std::set<std::pair<std::size_t, std::size_t>> seen;
+  std::vector<std::string> counts;
+  for (const auto& [verdict, word] : {std::pair(Verdict::slower, "slower"),
+                                      {Verdict::faster, "faster"},
+                                      {Verdict::inconclusive, "inconclusive"},
+                                      {Verdict::none, "not compared"},
+                                      {Verdict::no_difference, "with no difference found"}}) {
+    const std::size_t before = seen.size();
+    for (const Finding* it : with(verdict)) seen.emplace(it->pairing, it->benchmark);
+    if (seen.size() > before) counts.push_back(fmt::format("{} {}", seen.size() - before, word));
+  }
+  const std::string sides = listed(subjects, kNamed) + " against " + listed(baselines, kNamed);
+  if (seen.size() == 1)
+    return sides + ':' + counts.front().substr(counts.front().starts_with("1 with") ? 6 : 1);
+  return fmt::format("{}: of {} comparisons, {}", sides, seen.size(), listed(counts));
+}
+
+Field FindingLines::change_line(const Finding& finding) const {
+  const bool in_part = finding.reach == Reach::only || finding.reach == Reach::some;
+  const std::string depths = depths_of(finding);
+  std::string text =
+      fmt::format("{}{}: {}{}: ", name_of(finding.verdict), in_part ? ' ' + depths : "",
+                  name_of_benchmark(finding), name_of_pairing(finding.pairing));
+  if (!in_part &&
+      is_against_interpreter(*analysis_->record, analysis_->pairings()[finding.pairing])) {
+    return {text + shallow_and_deep(analysis_->benchmarks[finding.benchmark], finding.pairing),
+            tone_of(finding.verdict)};
+  }
+  text += format_interval(finding.ratio);
+  if (!in_part && !depths.empty()) text += ' ' + depths + range_of(finding);
+  const bool decided = finding.verdict == Verdict::slower || finding.verdict == Verdict::faster;
+  if (decided && finding.ratio.value) text += ", " + time_change(*finding.ratio.value);
+  return {text, tone_of(finding.verdict)};
+}
+
+void FindingLines::add_lists(std::vector<Field>& lines, const Field& what, const Findings& findings,
+                             const Detail& detail) const {
+  std::map<std::size_t, std::vector<std::string>> names;
+  for (const Finding* it : findings) {
+    const bool whole = it->reach == Reach::all && (it->obstacle.empty() || it->rows.size() > 1);
+    const std::string depths = whole ? "" : depths_of(*it);
+    names[detail.by_pairing ? it->pairing : 0].push_back(name_of_benchmark(*it) +
+                                                         (depths.empty() ? "" : ' ' + depths));
+  }
+  for (const auto& [pairing, its] : names) {
+    lines.push_back(
+        {detail.by_pairing
+             ? fmt::format("{}{}: {}", what.text, name_of_pairing(pairing), listed(its, kNamed))
+             : fmt::format("{}: {}", what.text, counted(its.size(), "comparison")),
+         what.tone});
+  }
+}
+
+std::vector<Field> FindingLines::lines(const Detail& detail) const {
+  std::vector<Field> lines;
+  std::size_t room = detail.changes;
+  // Losses have first call on the room, but leave a third of it to gains.
+  std::size_t for_gains = std::min(with(Verdict::faster).size(), room / 3);
+  for (const Verdict verdict :
+       {Verdict::slower, Verdict::faster, Verdict::no_difference, Verdict::inconclusive}) {
+    Findings findings = with(verdict);
+    std::size_t count = std::min(findings.size(), room - std::exchange(for_gains, 0));
+    const bool is_change = verdict == Verdict::slower || verdict == Verdict::faster;
+    if (!is_change && findings.size() > std::min(room, kNamed)) count = 0;
+    room -= count;
+    for (std::size_t at = 0; at < count; ++at) lines.push_back(change_line(*findings[at]));
+    findings.erase(findings.begin(), findings.begin() + static_cast<std::ptrdiff_t>(count));
+    add_lists(lines,
+              {fmt::format("{}{}", count > 0 ? "also " : "", name_of(verdict)), tone_of(verdict)},
+              findings, detail);
+  }
+  std::map<std::string, Findings> by_obstacle;
+  for (const Finding* it : with(Verdict::none)) by_obstacle[it->obstacle].push_back(it);
+  for (const auto& [obstacle, findings] : by_obstacle)
+    add_lists(lines, {obstacle, Tone::doubtful}, findings, detail);
+  return lines;
+}
+
+std::string FindingLines::controls() const {
+  const Record& record = *analysis_->record;
+  const auto is_control = [&](const Finding& it) {
+    return record.benchmarks[it.benchmark].is_control();
+  };
+  const auto moved = [](const Finding& it) {
+    return it.verdict == Verdict::slower || it.verdict == Verdict::faster;
+  };
+  std::vector<std::string> moved_too;
+  std::optional<bool> all_still;
+  for (const Finding& control : findings_) {
+    // Unlike modes differ on any call.
+    const Pairing& pairing = analysis_->pairings()[control.pairing];
+    if (!is_control(control) ||
+        record.executables[pairing.subject].mode != record.executables[pairing.baseline].mode)
+      continue;
+    const auto is_shape_that = [&](auto test) {
+      return std::ranges::any_of(findings_, [&](const Finding& it) {
+        return it.pairing == control.pairing && !is_control(it) && moved(it) && test(it);
+      });
+    };
+    if (!is_shape_that([](const Finding&) { return true; })) continue;
+    all_still = all_still.value_or(true) && control.verdict == Verdict::no_difference;
+    if (is_shape_that([&](const Finding& it) { return it.verdict == control.verdict; })) {
+      moved_too.push_back(fmt::format(
+          "{}{} {:.2f}", name_of_benchmark(control),
+          pairings_.size() == 1 ? "" : " on " + record.executables[pairing.subject].name,
+          control.ratio.value.value_or(
+              control.ratio.low.value_or(control.ratio.high.value_or(1)))));
+    }
+  }
+  if (!moved_too.empty()) {
+    return fmt::format(
+        "The controls without super moved as well ({}), which points to code layout or to calls in "
+        "general.",
+        listed(moved_too, 2));
+  }
+  return all_still.value_or(false) ? "The controls without super did not move." : "";
+}
+
+}  // namespace supercall
