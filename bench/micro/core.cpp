@@ -4,7 +4,6 @@
 #include "drivers/runtime/launch.hpp"
 #include "generators/workload.hpp"
 #include "results/model/record_file.hpp"
-#include "results/run/merge.hpp"
 #include "results/run/run_data.hpp"
 #include "results/stats/scaling.hpp"
 #include "tests/support/parts.hpp"
@@ -56,7 +55,7 @@ BENCHMARK(read_record)->Apply(kByDepths);
 
 void merge_records(benchmark::State& state) {
   const std::vector<Record> records{record_of(state, 1), record_of(state, 2)};
-  for ([[maybe_unused]] const auto turn : state) benchmark::DoNotOptimize(merge(records));
+  for ([[maybe_unused]] const auto turn : state) benchmark::DoNotOptimize(testing::merged(records));
 }
 BENCHMARK(merge_records)->Apply(kByDepths);
 

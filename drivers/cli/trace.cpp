@@ -78,9 +78,7 @@ Tracers tracers_of(const TraceOptions& options, const Log& log) {
 void show(const Trace& trace, const std::string& side, const Secrets& secrets, const Log& log) {
   log.detail(side, "$ " + shell_join(secrets.hide(trace.command)));
   log.detail(side, "folder: " + trace.folder);
-  for (const std::string& variable : trace.variables) {
-    if (tunes_ruby(split(variable, '=').front())) log.detail(side, "variable: " + variable);
-  }
+  for (const std::string& variable : trace.variables) log.detail(side, "variable: " + variable);
   for (const std::string_view line : split(trace.log, '\n')) {
     if (!line.empty()) log.detail(side, line);
   }

@@ -189,7 +189,7 @@ struct TestRun {
   std::optional<Ending> ending;
   bool flood = false;
   std::string folder;
-  // "NAME=value", of those that Ruby reads.
+  // "NAME=value", of those that tune Ruby.
   std::vector<std::string> variables;
   std::vector<std::string> command;
 };

@@ -5,6 +5,7 @@
 
 #include "generators/chain.hpp"
 #include "generators/embedded.hpp"
+#include "results/text/secrets.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
@@ -119,7 +120,7 @@ void read_value(std::string_view value, TestRun& reply) {
   reply.flood = parts[0] == "flood";
   reply.folder = parts[1];
   for (const std::string_view variable : split(parts[2], '\n')) {
-    if (!variable.empty()) reply.variables.emplace_back(variable);
+    if (tunes_ruby(split(variable, '=').front())) reply.variables.emplace_back(variable);
   }
   reply.command.assign(parts.begin() + 3, parts.end());
 }

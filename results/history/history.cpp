@@ -87,8 +87,7 @@ GatedCell judge_newest(const Course& course, const Steps& now, const Steps& befo
 void find_changes(History& history, const std::vector<Course>& courses, double risk) {
   std::vector<Scatter> scatters;
   for (const Course& course : courses) {
-    if (!course.entries.back()->figure->coarse)
-      scatters.push_back(find_steps(course.series, risk).scatter);
+    if (!course.entries.back()->figure->coarse) scatters.push_back(scatter_of(course.series));
   }
   const Scatter typical = typical_scatter(scatters);
   for (const Course& course : courses) {

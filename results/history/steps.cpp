@@ -74,11 +74,15 @@ double usual_error(std::span<const Observation> series) {
   return std::max(kLeastError, median(std::move(errors)));
 }
 
-// From neighbours, so that steps hardly affect it.
-double rough_deviation(std::span<const Observation> series) {
+// From neighbours, so that steps hardly affect it, and without those known to be far less precise.
+double rough_deviation(std::span<const Observation> series, double usual) {
   std::vector<double> distances;
-  for (std::size_t at = 1; at < series.size(); ++at)
-    distances.push_back(std::abs(series[at].value - series[at - 1].value));
+  const Observation* before = nullptr;
+  for (const Observation& it : series) {
+    if (it.error > kCandidate * usual) continue;
+    if (before != nullptr) distances.push_back(std::abs(it.value - before->value));
+    before = &it;
+  }
   return distances.empty() ? 0 : median(std::move(distances)) / kMedianDistance;
 }
 
@@ -90,7 +94,7 @@ class Finder {
         risk_(risk),
         typical_(typical),
         error_(usual_error(series)),
-        deviation_(std::max(error_, rough_deviation(series))),
+        deviation_(std::max(error_, rough_deviation(series, error_))),
         weights_(first_weights()),
         sums_(series, weights_) {}
 
@@ -240,6 +244,11 @@ Steps find_steps(std::span<const Observation> series, double risk, const Scatter
   return Finder(series, risk, typical).find();
 }
 
+// A step that was left in would pass for scatter, so doubtful ones are taken out too.
+Scatter scatter_of(std::span<const Observation> series) {
+  return Finder(series, 0.1, {}).find().scatter;
+}
+
 // Smyth's moderated variances: the logarithm of an estimate with f degrees of freedom scatters by
 // trigamma(f / 2) by chance alone, and what exceeds that is how the series really differ.
 Scatter typical_scatter(std::span<const Scatter> all) {
@@ -256,9 +265,7 @@ Scatter typical_scatter(std::span<const Scatter> all) {
   if (logarithms.size() < 2) return {};
   const auto count = static_cast<double>(logarithms.size());
   const Location mean = plain_mean(logarithms);
-  // A few series can look alike by luck, so their spread is taken two standard errors high.
-  const double spread =
-      count * std::pow(mean.standard_error, 2) * (1 + (2 * std::sqrt(2 / mean.freedom)));
+  const double spread = count * std::pow(mean.standard_error, 2);
   const double excess = spread - (by_chance / count);
   const double others = freedom * (count - 1) / count;
   return {std::exp(mean.centre), excess > 0 ? std::min(others, 2 / excess) : others};

@@ -40,6 +40,8 @@ struct Steps {
 // `typical` is what other series suggest of this one's scatter. The series must not be empty.
 Steps find_steps(std::span<const Observation> series, double risk, const Scatter& typical = {});
 
+Scatter scatter_of(std::span<const Observation> series);
+
 // What these have in common. It counts for as much as they are alike.
 Scatter typical_scatter(std::span<const Scatter> all);
 

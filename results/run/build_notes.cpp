@@ -82,16 +82,17 @@ std::vector<std::string> build_notes(const Analysis& analysis) {
                                   pairing_name(record, pairing), describe(subject.machine),
                                   describe(baseline.machine)));
     }
-    const std::string sides = pairing.within_build
-                                  ? pairing_name(record, pairing) + " comes"
-                                  : subject.build + " and " + baseline.build + " come";
+    const std::string sides = pairing.within_build ? subject.name + " and " + baseline.name
+                                                   : subject.build + " and " + baseline.build;
     if (unpaired) {
-      add_note(notes, sides +
-                          " from separate runs, so the machine's drift is in the ratios. One run "
-                          "of both is surer.");
+      add_note(notes,
+               sides +
+                   " come from separate runs, so the machine's drift is in the ratios. One run "
+                   "of both is surer.");
     }
     if (other_pace) {
-      add_note(notes, sides + " from different speeds of the machine, which widens the intervals.");
+      add_note(notes,
+               sides + " ran at different speeds of the machine, which widens the intervals.");
     }
   }
   return notes;

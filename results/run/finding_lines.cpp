@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include <fmt/ranges.h>
+#include <utility>
 #include "results/run/run_tables.hpp"
 #include "results/run/summary.hpp"
 #include "results/table/fields.hpp"
@@ -28,6 +30,20 @@ std::string range_of(const Finding& finding) {
                                                 : "";
 }
 
+// A JIT's line shows both ends, so a benchmark needs only one: its loss, or else its gain.
+void keep_one_each(std::vector<Finding>& findings) {
+  std::vector<Finding> kept;
+  for (Finding& it : findings) {
+    if (it.reach == Reach::rest) it.reach = Reach::some;
+    if (kept.empty() || kept.back().benchmark != it.benchmark || !kept.back().obstacle.empty()) {
+      kept.push_back(std::move(it));
+    } else if (it.verdict == Verdict::slower) {
+      kept.back() = std::move(it);
+    }
+  }
+  findings = std::move(kept);
+}
+
 }  // namespace
 
 std::string shallow_and_deep(const std::vector<Row>& rows, std::size_t pairing) {
@@ -43,6 +59,7 @@ FindingLines::FindingLines(const Analysis& analysis) : analysis_(&analysis) {
   for (std::size_t at = 0; at < analysis.pairings().size(); ++at) {
     if (!analysis.pairings()[at].gated) continue;
     std::vector<Finding> found = findings_of(analysis, at);
+    if (is_against_interpreter(*analysis.record, analysis.pairings()[at])) keep_one_each(found);
     if (!found.empty()) pairings_.push_back(at);
     std::ranges::move(found, std::back_inserter(findings_));
   }
@@ -66,6 +83,12 @@ std::string FindingLines::name_of_pairing(std::size_t pairing) const {
              : ", " + pairing_name(*analysis_->record, analysis_->pairings()[pairing]);
 }
 
+std::string FindingLines::on_subject(std::size_t pairing) const {
+  return pairings_.size() == 1
+             ? ""
+             : " on " + analysis_->record->executables[analysis_->pairings()[pairing].subject].name;
+}
+
 const std::string& FindingLines::name_of_benchmark(const Finding& finding) const {
   return analysis_->record->benchmarks[finding.benchmark].name;
 }
@@ -84,53 +107,58 @@ std::string FindingLines::headline() const {
   // A benchmark on a pairing counts once, for the first of these that it has.
   std::set<std::pair<std::size_t, std::size_t>> seen;
   std::vector<std::string> counts;
-  for (const auto& [verdict, word] : {std::pair(Verdict::slower, "slower"),
-                                      {Verdict::faster, "faster"},
-                                      {Verdict::inconclusive, "inconclusive"},
-                                      {Verdict::none, "not compared"},
-                                      {Verdict::no_difference, "with no difference found"}}) {
+  std::string_view last;
+  for (const Verdict verdict : {Verdict::slower, Verdict::faster, Verdict::inconclusive,
+                                Verdict::none, Verdict::no_difference}) {
     const std::size_t before = seen.size();
     for (const Finding* it : with(verdict)) seen.emplace(it->pairing, it->benchmark);
-    if (seen.size() > before) counts.push_back(fmt::format("{} {}", seen.size() - before, word));
+    if (seen.size() == before) continue;
+    last = verdict == Verdict::none ? "not compared" : name_of(verdict);
+    counts.push_back(fmt::format("{} in {}", last, seen.size() - before));
   }
   const std::string sides = listed(subjects, kNamed) + " against " + listed(baselines, kNamed);
-  if (seen.size() == 1)
-    return sides + ':' + counts.front().substr(counts.front().starts_with("1 with") ? 6 : 1);
-  return fmt::format("{}: of {} comparisons, {}", sides, seen.size(), listed(counts));
+  if (seen.size() == 1) {
+    const Findings changes =
+        with(last == name_of(Verdict::slower) ? Verdict::slower : Verdict::faster);
+    const bool in_part = changes.size() == 1 && changes.front()->is_exception();
+    return fmt::format("{}: {}{}", sides, last, in_part ? ' ' + depths_of(*changes.front()) : "");
+  }
+  counts.front() += fmt::format(" of {} comparisons", seen.size());
+  return fmt::format("{}: {}", sides, fmt::join(counts, ", "));
 }
 
 Field FindingLines::change_line(const Finding& finding) const {
-  const bool in_part = finding.reach == Reach::only || finding.reach == Reach::some;
+  const bool in_part = finding.is_exception();
   const std::string depths = depths_of(finding);
   std::string text =
       fmt::format("{}{}: {}{}: ", name_of(finding.verdict), in_part ? ' ' + depths : "",
                   name_of_benchmark(finding), name_of_pairing(finding.pairing));
-  if (!in_part &&
+  if (!depths.empty() &&
       is_against_interpreter(*analysis_->record, analysis_->pairings()[finding.pairing])) {
     return {text + shallow_and_deep(analysis_->benchmarks[finding.benchmark], finding.pairing),
             tone_of(finding.verdict)};
   }
   text += format_interval(finding.ratio);
   if (!in_part && !depths.empty()) text += ' ' + depths + range_of(finding);
-  const bool decided = finding.verdict == Verdict::slower || finding.verdict == Verdict::faster;
-  if (decided && finding.ratio.value) text += ", " + time_change(*finding.ratio.value);
+  if (finding.is_change() && finding.ratio.value) text += ", " + time_change(*finding.ratio.value);
   return {text, tone_of(finding.verdict)};
 }
 
 void FindingLines::add_lists(std::vector<Field>& lines, const Field& what, const Findings& findings,
                              const Detail& detail) const {
-  std::map<std::size_t, std::vector<std::string>> names;
+  std::map<std::string, std::vector<std::string>> names;
   for (const Finding* it : findings) {
-    const bool whole = it->reach == Reach::all && (it->obstacle.empty() || it->rows.size() > 1);
-    const std::string depths = whole ? "" : depths_of(*it);
-    names[detail.by_pairing ? it->pairing : 0].push_back(name_of_benchmark(*it) +
-                                                         (depths.empty() ? "" : ' ' + depths));
+    std::string name = name_of_benchmark(*it);
+    const bool whole = it->obstacle.empty()
+                           ? it->reach == Reach::all
+                           : it->rows.size() == analysis_->benchmarks[it->benchmark].size();
+    if (!whole) name += ' ' + depths_of(*it);
+    if (!detail.by_pairing) name += on_subject(it->pairing);
+    names[detail.by_pairing ? name_of_pairing(it->pairing) : ""].push_back(std::move(name));
   }
   for (const auto& [pairing, its] : names) {
     lines.push_back(
-        {detail.by_pairing
-             ? fmt::format("{}{}: {}", what.text, name_of_pairing(pairing), listed(its, kNamed))
-             : fmt::format("{}: {}", what.text, counted(its.size(), "comparison")),
+        {fmt::format("{}{}: {}", what.text, pairing, listed(its, detail.by_pairing ? kNamed : 2)),
          what.tone});
   }
 }
@@ -165,39 +193,30 @@ std::string FindingLines::controls() const {
   const auto is_control = [&](const Finding& it) {
     return record.benchmarks[it.benchmark].is_control();
   };
-  const auto moved = [](const Finding& it) {
-    return it.verdict == Verdict::slower || it.verdict == Verdict::faster;
-  };
-  std::vector<std::string> moved_too;
+  std::vector<std::string> moved;
   std::optional<bool> all_still;
   for (const Finding& control : findings_) {
-    // Unlike modes differ on any call.
     const Pairing& pairing = analysis_->pairings()[control.pairing];
-    if (!is_control(control) ||
-        record.executables[pairing.subject].mode != record.executables[pairing.baseline].mode)
-      continue;
-    const auto is_shape_that = [&](auto test) {
-      return std::ranges::any_of(findings_, [&](const Finding& it) {
-        return it.pairing == control.pairing && !is_control(it) && moved(it) && test(it);
-      });
-    };
-    if (!is_shape_that([](const Finding&) { return true; })) continue;
+    const Executable& subject = record.executables[pairing.subject];
+    // Unlike modes differ on any call.
+    if (!is_control(control) || subject.mode != record.executables[pairing.baseline].mode) continue;
+    // A change at one depth speaks only for that depth, and depth 0 has no `super` to explain.
+    const bool relevant = std::ranges::any_of(findings_, [&](const Finding& it) {
+      return it.pairing == control.pairing && !is_control(it) && it.is_change() &&
+             (!control.is_exception() ||
+              (it.rows.back()->depth == control.rows.back()->depth && it.rows.back()->depth != 0));
+    });
+    if (!relevant) continue;
     all_still = all_still.value_or(true) && control.verdict == Verdict::no_difference;
-    if (is_shape_that([&](const Finding& it) { return it.verdict == control.verdict; })) {
-      moved_too.push_back(fmt::format(
-          "{}{} {:.2f}", name_of_benchmark(control),
-          pairings_.size() == 1 ? "" : " on " + record.executables[pairing.subject].name,
-          control.ratio.value.value_or(
-              control.ratio.low.value_or(control.ratio.high.value_or(1)))));
+    if (control.is_change()) {
+      moved.push_back(fmt::format("{}{} {:.2f}", name_of_benchmark(control),
+                                  on_subject(control.pairing), control.figure()));
     }
   }
-  if (!moved_too.empty()) {
-    return fmt::format(
-        "The controls without super moved as well ({}), which points to code layout or to calls in "
-        "general.",
-        listed(moved_too, 2));
-  }
-  return all_still.value_or(false) ? "The controls without super did not move." : "";
+  if (moved.empty())
+    return all_still.value_or(false) ? "The controls without super did not move." : "";
+  return fmt::format("The controls without super moved as well, which points to code layout: {}.",
+                     listed(moved, 2));
 }
 
 }  // namespace supercall

@@ -34,6 +34,8 @@ class FindingLines {
   using Findings = std::vector<const Finding*>;
 
   [[nodiscard]] Findings with(Verdict verdict) const;
+  // These two are empty if there is only one pairing.
+  [[nodiscard]] std::string on_subject(std::size_t pairing) const;
   [[nodiscard]] std::string name_of_pairing(std::size_t pairing) const;
   [[nodiscard]] const std::string& name_of_benchmark(const Finding& finding) const;
   [[nodiscard]] Field change_line(const Finding& finding) const;

@@ -71,7 +71,7 @@ std::string gate_answer(const Analysis& analysis) {
   const std::vector<std::string> cells = deciding_cells(analysis);
   return fmt::format("gate: {}: {} {}{} {}", analysis.gate == Gate::slower ? "failed" : "no answer",
                      counted(cells.size(), "cell"), fault(analysis),
-                     cells.size() == 1 ? ":" : ", first of all", cells.front());
+                     cells.size() == 1 ? ":" : "; the worst is", cells.front());
 }
 
 std::vector<std::string> gate_cells(const Analysis& analysis) {

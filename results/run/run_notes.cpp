@@ -21,25 +21,49 @@ constexpr double kVisible = 0.03;
 // Twice is what a neighbour on the core does, and it can come and go between readings of the pace.
 constexpr double kRemarkable = 2.5;
 
-// One line for each thing that `say(cost)` says of an executable's cells, naming those cells.
+using Places = std::map<const Benchmark*, std::vector<const Row*>>;
+
+// "kwargs and zsuper at depths 5 and 10", with a benchmark's name alone for all of its rows.
+std::string name_rows(const Analysis& analysis, const Places& places) {
+  std::vector<std::string> names;
+  for (const auto& [benchmark, rows] : places) {
+    const std::size_t all =
+        analysis
+            .benchmarks[static_cast<std::size_t>(benchmark - analysis.record->benchmarks.data())]
+            .size();
+    std::vector<std::string> depths;
+    for (const Row* row : rows) depths.push_back(std::to_string(row->depth.value_or(0)));
+    if (rows.size() == 1) {
+      names.push_back(row_name(*benchmark, *rows.front()));
+    } else {
+      names.push_back(benchmark->name +
+                      (rows.size() == all ? "" : " at depths " + listed(depths, kPlacesNamed)));
+    }
+  }
+  return listed(names, kPlacesNamed);
+}
+
+// One line for each thing that `say(cost)` says of an executable's cells, naming those unless it is
+// all.
 std::vector<std::string> about_cells(const Analysis& analysis, auto say) {
-  std::map<std::pair<std::size_t, std::string>, std::vector<std::string>> places;
+  std::map<std::pair<std::size_t, std::string>, Places> said;
   std::size_t rows = 0;
   for_each_row(analysis, [&](const Benchmark& benchmark, const Row& row) {
     ++rows;
     for (std::size_t executable = 0; executable < row.costs.size(); ++executable) {
       if (!row.costs[executable]) continue;
-      for (const std::string& text : say(*row.costs[executable])) {
-        places[{executable, text}].push_back(row_name(benchmark, row));
-      }
+      for (const std::string& text : say(*row.costs[executable]))
+        said[{executable, text}][&benchmark].push_back(&row);
     }
   });
   std::vector<std::string> lines;
-  for (const auto& [key, names] : places) {
-    const std::string where =
-        names.size() == rows && rows > 1 ? "every row" : listed(names, kPlacesNamed);
-    lines.push_back(fmt::format("{} ({}): {}", analysis.record->executables[key.first].name, where,
-                                key.second));
+  lines.reserve(said.size());
+  for (const auto& [key, places] : said) {
+    std::size_t count = 0;
+    for (const auto& [benchmark, its] : places) count += its.size();
+    lines.push_back(fmt::format(
+        "{}{}: {}", analysis.record->executables[key.first].name,
+        count == rows && rows > 1 ? "" : " (" + name_rows(analysis, places) + ')', key.second));
   }
   return lines;
 }
@@ -88,15 +112,15 @@ bool departs_from_quotient(const Row& row, const Pairing& pairing, const Estimat
 void add_quotient_notes(std::vector<std::string>& notes, const Analysis& analysis) {
   for (std::size_t at = 0; at < analysis.pairings().size(); ++at) {
     const Pairing& pairing = analysis.pairings()[at];
-    std::vector<std::string> rows;
+    Places rows;
     for_each_row(analysis, [&](const Benchmark& benchmark, const Row& row) {
       if (departs_from_quotient(row, pairing, row.comparisons[at].ratio))
-        rows.push_back(row_name(benchmark, row));
+        rows[&benchmark].push_back(&row);
     });
     if (rows.empty()) continue;
     notes.push_back(
         fmt::format("{} is not the quotient of the two speeds for {}: it comes from pairs alone.",
-                    pairing_name(*analysis.record, pairing), listed(rows, kPlacesNamed)));
+                    pairing_name(*analysis.record, pairing), name_rows(analysis, rows)));
   }
 }
 
@@ -147,7 +171,7 @@ std::vector<std::string> warnings(const Analysis& analysis) {
   for (std::size_t at = 0; at < record.executables.size(); ++at) {
     if (const std::optional<double> change = drift(analysis, at)) {
       notes.push_back(fmt::format(
-          "{} was unsteady: its costs {} {:.0f}% during the run. Trust its ratios more.",
+          "{} was unsteady: its costs {} {:.0f}% during the run. Ratios are surer than costs.",
           record.executables[at].name, *change > 0 ? "rose" : "fell", std::abs(*change) * 100));
     }
   }

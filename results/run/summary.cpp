@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+#include <map>
 #include "results/run/reason_table.hpp"
 #include "results/run/run_tables.hpp"
 #include "results/table/fields.hpp"
 #include "results/text/text.hpp"
+#include "results/text/units.hpp"
 
 namespace supercall {
 namespace {
@@ -24,29 +27,37 @@ Table shape_table(const Analysis& analysis, const Shapes& shapes, std::string ti
   return table;
 }
 
+// Its ratio over most depths, and beside that the exception that a reader would least want to miss.
+std::vector<Field> change_fields(const std::vector<const Finding*>& findings) {
+  if (findings.empty()) return {{"-"}, {}};
+  const Finding& most = *findings.back();
+  if (!most.obstacle.empty()) return {{most.obstacle}, {}};
+  std::vector<std::string> words;
+  if (most.verdict != Verdict::no_difference)
+    words.push_back(std::string(name_of(most.verdict)) +
+                    (most.is_exception() ? ' ' + depths_of(most) : ""));
+  Tone tone = tone_of(most.verdict);
+  if (findings.size() > 1) {
+    const Finding& worst =
+        **std::ranges::min_element(findings.begin(), findings.end() - 1, {}, &Finding::figure);
+    words.push_back(
+        fmt::format("{} {}", worst.obstacle.empty() ? three_digits(worst.figure()) : worst.obstacle,
+                    depths_of(worst)));
+    if (worst.verdict == Verdict::slower) tone = Tone::bad;
+  }
+  return {{format_interval(most.ratio), tone_of(most.verdict)},
+          {fmt::format("{}", fmt::join(words, "; ")), tone}};
+}
+
 void add_changes(Table& table, const Analysis& analysis, const Shapes& shapes,
                  std::size_t pairing) {
   table.columns.push_back({pairing_name(*analysis.record, analysis.pairings()[pairing])});
   table.columns.push_back({.left = true, .attached = true});
   const std::vector<Finding> findings = findings_of(analysis, pairing);
-  for (std::size_t at = 0; at < shapes.size(); ++at) {
-    // Of a shape's findings, the one that a reader would least want to miss.
-    const Finding* shown = nullptr;
-    for (const Finding& it : findings) {
-      if (it.benchmark != shapes[at]) continue;
-      if (shown == nullptr || (it.verdict == Verdict::slower && shown->verdict != it.verdict))
-        shown = &it;
-    }
-    std::vector<Field>& row = table.rows[at];
-    if (shown == nullptr || !shown->obstacle.empty()) {
-      row.insert(row.end(), {{shown == nullptr ? "-" : shown->obstacle}, {}});
-      continue;
-    }
-    std::string verdict(shown->verdict == Verdict::no_difference ? "" : name_of(shown->verdict));
-    if (shown->reach != Reach::all) verdict += ' ' + depths_of(*shown);
-    const Tone tone = tone_of(shown->verdict);
-    row.insert(row.end(), {{format_interval(shown->ratio), tone}, {verdict, tone}});
-  }
+  std::map<std::size_t, std::vector<const Finding*>> by_shape;
+  for (const Finding& it : findings) by_shape[it.benchmark].push_back(&it);
+  for (std::size_t at = 0; at < shapes.size(); ++at)
+    std::ranges::move(change_fields(by_shape[shapes[at]]), std::back_inserter(table.rows[at]));
 }
 
 // Adds what `fields_of(row)` gives at each shape's shallow depth, and at its deepest.
@@ -114,7 +125,10 @@ std::string depths_of(const Finding& finding) {
   if (depths.size() == 1)
     return fmt::format("at depth {}{}", depths.front(),
                        finding.reach == Reach::only ? " only" : "");
-  if (finding.reach == Reach::some) return "at depths " + listed(depths, kDepthsNamed);
+  if (finding.reach == Reach::some && depths.size() <= kDepthsNamed)
+    return "at depths " + listed(depths);
+  if (finding.reach == Reach::some)
+    return fmt::format("at {} depths from {} to {}", depths.size(), depths.front(), depths.back());
   if (finding.reach == Reach::rest) return "at the other depths";
   return fmt::format("over depths {}-{}", depths.front(), depths.back());
 }
@@ -127,7 +141,7 @@ std::vector<Table> summary_tables(const Analysis& analysis) {
   }
   if (shapes.size() < 2) return {};
   Table changes = shape_table(analysis, shapes, "summary: speed ratios over all depths");
-  changes.notes = {"A ratio with no word beside it is within 5% of 1: no difference found."};
+  changes.notes = {"A ratio with no verdict is within 5% of 1: no difference found."};
   Table jits = shape_table(analysis, shapes, "summary: each JIT's speed over the interpreter's");
   Table costs = shape_table(analysis, shapes, "summary: ns a call");
   for (const std::size_t at : main_pairings(analysis)) {

@@ -9,7 +9,7 @@ namespace {
 using Rows = std::vector<const Row*>;
 
 // The chance of singling out a depth by luck, over all of a run's cells.
-constexpr double kRisk = 0.05;
+constexpr double kRisk = 0.01;
 
 // The value, or the bound that stands for it.
 double logarithm_of(const Estimate& ratio) {
@@ -136,7 +136,12 @@ class Judge {
       });
       if (!apart.empty()) found.push_back(mean_of(apart, Reach::some));
     }
-    if (!rows.empty()) found.push_back(mean_of(rows, found.empty() ? Reach::all : Reach::rest));
+    if (rows.empty()) return found;
+    const Finding rest = mean_of(rows, found.empty() ? Reach::all : Reach::rest);
+    if (found.size() == 1 && found.front().rows.size() == 1 &&
+        rest.verdict == Verdict::no_difference)
+      found.front().reach = Reach::only;
+    found.push_back(rest);
     return found;
   }
 
@@ -148,6 +153,8 @@ class Judge {
 };
 
 }  // namespace
+
+double Finding::figure() const { return std::exp(logarithm_of(ratio)); }
 
 double Finding::size() const { return std::abs(logarithm_of(ratio)); }
 

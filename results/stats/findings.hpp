@@ -25,6 +25,13 @@ struct Finding {
   // Why there is no ratio: "failed", "not compiled", "unsupported" or "too fast to compare".
   std::string obstacle;
 
+  [[nodiscard]] bool is_change() const {
+    return verdict == Verdict::slower || verdict == Verdict::faster;
+  }
+  // Whether it singles out some depths.
+  [[nodiscard]] bool is_exception() const { return reach == Reach::only || reach == Reach::some; }
+  // The ratio, or the bound that stands for it.
+  [[nodiscard]] double figure() const;
   // How far the ratio is from 1, on a scale that is the same in both directions.
   [[nodiscard]] double size() const;
 };

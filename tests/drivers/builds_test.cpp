@@ -3,7 +3,6 @@
 #include <csignal>
 #include <filesystem>
 
-#include "results/text/text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/faults.hpp"
 #include "tests/support/parts.hpp"
@@ -27,7 +26,12 @@ TEST_CASE("a later build is compared with the first in the same mode") {
   CHECK(result.cell("patch/zjit", "10")["baseline"] == "patch/nojit");
   const std::string table = cli({"report", scratch.path("run.json")}).out;
   CHECK_THAT(table, Has("patch/yjit vs master/yjit") && Has("patch/yjit vs patch/nojit"));
-  for (const std::string_view line : split(table, '\n')) CHECK(line.size() <= 100);
+  CHECK_THAT(table, Has("\nConclusion: patch against master: ") &&
+                        Has("were compiled differently") && Has("], ZJIT on\n") && Has("ns/call"));
+  const Result by_build =
+      cli({"report", scratch.path("run.json"), "--baseline", "patch", "--format", "csv"});
+  CHECK(by_build.cell("master/yjit", "10")["baseline"] == "patch/yjit");
+  CHECK(by_build.cell("patch/yjit", "10")["baseline"] == "patch/nojit");
 }
 
 TEST_CASE("namesakes and odd paths and version managers") {

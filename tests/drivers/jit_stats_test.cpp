@@ -3,7 +3,7 @@
 #include "results/model/counter_families.hpp"
 #include "results/model/json.hpp"
 #include "results/model/record_file.hpp"
-#include "results/run/reason_table.hpp"
+#include "results/run/reasons.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/parts.hpp"
@@ -59,7 +59,7 @@ TEST_CASE("jit-stats records diff as equal or not with an interval") {
   REQUIRE(counted_run(scratch, "first.json", builds).status == 0);
   REQUIRE(counted_run(scratch, "second.json", builds).status == 0);
 
-  CHECK_THAT(cli({"diff", first}).out, Has("95% interval") && Has("%]") && !Has("separate runs"));
+  CHECK_THAT(cli({"diff", first}).out, Has("speed vs a") && Has("]  ") && !Has("separate runs"));
   CHECK_THAT(cli({"diff", first, "--format", "csv"}).out,
              Has("zsuper,5,sends,dynamic_send_count,b,12000,"));
   CHECK_THAT(cli({"diff", second, "--against", first, "--all"}).out,
@@ -79,8 +79,8 @@ TEST_CASE("jit-stats records diff as equal or not with an interval") {
   }
   scratch.write("second.json", write_json(record_to_json(changed)));
   CHECK_THAT(cli({"diff", second, "--against", first}).out,
-             Has("No counter moved") && Has("counted over 1200 calls") && Has("+100.0%") &&
-                 !Has("[+100.0%, +100."));
+             Has("No counter moved") && Has("counted over 1200 calls") && Has(" 0.500 [") &&
+                 !Has("[0.500, 0.500]"));
 }
 
 TEST_CASE("jit-stats reads RJIT and a job under YJIT") {
@@ -124,14 +124,43 @@ TEST_CASE("jit-stats that fails keeps the timings") {
 }
 
 TEST_CASE("jit-stats names the commonest reason with its detail") {
-  CHECK(main_reason("zjit", {1000, {{"send_count", 9000}}}) == "no fallback or exit");
+  CHECK(main_reason("zjit", {1000, {{"send_count", 9000}}}).text ==
+        "no fallback, exit or invalidation");
   CHECK(main_reason("zjit", {1000,
                              {{"exit_unhandled_yarv_insn", 2500},
                               {"unhandled_yarv_insn_once", 2500},
-                              {"send_fallback_send_polymorphic", 1000}}}) ==
-        "exit_unhandled_yarv_insn (once), 2.50 side exits per call");
-  CHECK(main_reason("yjit", {1000, {{"exit_send", 1}, {"guard_send_not_string", 1}}}) ==
+                              {"send_fallback_send_polymorphic", 1000}}})
+            .text == "exit_unhandled_yarv_insn (once), 2.50 side exits per call");
+  CHECK(main_reason("yjit", {1000, {{"exit_send", 1}, {"guard_send_not_string", 1}}}).text ==
         "guard_send_not_string, 1 side exit in 1000 calls");
+}
+
+TEST_CASE("an invalidation outranks many fallbacks unless it is rare") {
+  const auto cause = [](double invalidations) {
+    return main_reason("yjit", {1000,
+                                {{"invokesuper_kw_splat", 20'000},
+                                 {"invalidate_method_lookup", invalidations}}})
+        .cause;
+  };
+  CHECK(cause(1000) == "invalidate_method_lookup");
+  CHECK(cause(1) == "invokesuper_kw_splat");
+  CHECK(main_reason("zjit", {1000, {{"compiled_iseq_count", 500}}}).text ==
+        "code keeps being compiled, 0.500 recompilations per call");
+}
+
+TEST_CASE("jit-stats sees a loop that is invalidated on every call") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const std::string job = scratch.write("job.yml", R"yml(
+prelude: |
+  K = 1
+  def k = K
+  def again = (Object.send(:remove_const, :K); Object.const_set(:K, 1))
+benchmark: {churn: 'again; k'}
+)yml");
+  counted_run(scratch, "run.json", {"-e", ruby + " --yjit", "--file", job, "--max-time", "2s"});
+  CHECK_THAT(cli({"report", scratch.path("run.json")}).out,
+             Has("invalidate_constant_ic_fill, 1 invalidation per call, 1 recompilation per call"));
 }
 
 }  // namespace

@@ -117,7 +117,7 @@ benchmark:
   CHECK(result.status == 125);
   CHECK(result.cell("a", "skips")["status"] != "failed");
   CHECK_THAT(result.err, Has("(returns): left the loop by `return`") &&
-                             Has("(breaks, breaks late): left the loop by `break`") &&
+                             Has("(breaks and breaks late): left the loop by `break`") &&
                              Has("uncaught throw :away") && Has("SystemExit"));
 }
 

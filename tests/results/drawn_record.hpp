@@ -38,6 +38,7 @@ inline Record drawn_record(const std::vector<std::string>& names, const std::vec
   record.precision = 0.02;
   for (const std::string& name : names) {
     record.executables.push_back({.name = name,
+                                  .build = name,
                                   .mode = kNoJit,
                                   .description = "ruby of " + name,
                                   .baseline = name == names.front() ? "" : names.front()});

@@ -4,12 +4,14 @@
 
 #include <boost/json/value.hpp>
 
+#include "results/history/history_tables.hpp"
 #include "results/model/json.hpp"
 #include "results/table/axis.hpp"
 #include "results/table/markup.hpp"
 #include "tests/results/drawn_record.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
+#include "tests/support/synthetic.hpp"
 
 namespace supercall::testing {
 namespace {
@@ -19,6 +21,7 @@ constexpr std::string_view kProbe = R"js(
 const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
 const facts = {overflows: document.documentElement.scrollWidth > innerWidth};
 facts.tags = [...new Set(all("body *", it => it.localName))].join(" ");
+facts.clipped = all(".scroll", it => it.scrollWidth > it.clientWidth).filter(Boolean).length;
 facts.scripts = document.scripts.length;
 facts.losses = all("#map td.bad.attached", it => it.textContent).length;
 facts.deadLinks = all("a", it => it.hash).filter(it => !document.querySelector(it)).length;
@@ -51,10 +54,9 @@ struct Seen {
 };
 
 // What Chromium makes of both pages, after the checks that hold for any record.
-Seen browse(const Record& record, int width) {
-  const Analysis analysis(record);
-  const std::string html = render_html(analysis);
-  const std::string svg = render_svg(analysis);
+Seen browse_pages(const auto& subject, int width) {
+  const std::string html = render_html(subject);
+  const std::string svg = render_svg(subject);
   for (const char* nonsense : {"nan,", ",nan", "inf,", ",inf", "\"nan", "\"inf", "\x1b"}) {
     CHECK((html + svg).find(nonsense) == std::string::npos);
   }
@@ -92,6 +94,8 @@ Seen browse(const Record& record, int width) {
   return seen;
 }
 
+Seen browse(const Record& record, int width) { return browse_pages(Analysis(record), width); }
+
 TEST_CASE("pages show every status and give exact values on hover") {
   NEEDS(!find_program("chromium").empty(), "chromium");
   const Seen seen = browse(record_of_every_status(), 1200);
@@ -116,6 +120,43 @@ TEST_CASE("pages map the losses of many shapes on a narrow screen") {
   CHECK(seen.count("losses") == 21);
   CHECK(seen.count("charts") == 8);
   CHECK_THAT(seen.text("pictureText"), Has("depth of the chain (log scale)"));
+}
+
+TEST_CASE("pages clip no column of three builds at 1300 pixels") {
+  NEEDS(!find_program("chromium").empty(), "chromium");
+  Record record =
+      builds_record({"master", "first-patch", "second-patch"}, {"nojit", "yjit", "zjit"});
+  fill(record, {"zsuper", "define-method"}, {2, 5, 50},
+       [](const std::string&, const Executable& it, int depth) {
+         return (it.has_jit() ? 30.0 : 400.0) * depth *
+                (it.build != "master" && depth == 5 ? 1.3 : 1);
+       });
+  for (Cell& cell : record.benchmarks[0].cells) {
+    if (!cell.executable.ends_with("nojit"))
+      cell.jit_counters = {
+          10, {{"send_fallback_send_without_block_not_optimized_method_type_optimized", 50}}};
+  }
+  CHECK(browse(record, 1300).count("clipped") == 0);
+  CHECK(browse(record, 500).count("clipped") > 0);
+}
+
+TEST_CASE("pages of a history draw each cell and mark its change") {
+  NEEDS(!find_program("chromium").empty(), "chromium");
+  std::vector<Night> nights;
+  const int count = GENERATE(1, 20);
+  for (int night = 0; night < count; ++night) {
+    Record record =
+        nightly_record(night, 3, [&](int depth) { return depth == 2 && night > 9 ? 1.5 : 1; }, 1);
+    record.benchmarks[0].name = "<img src=x>";
+    record.benchmarks[0].cells.back().failure = "it crashed";
+    nights.push_back(night_of(record, "file"));
+  }
+  const Seen seen = browse_pages(History(nights, {}), 1300);
+  CHECK(seen.count("charts") == 3);
+  CHECK(seen.count("clipped") == 0);
+  CHECK_THAT(seen.text("tips"), Has("2027-01-01, r0") && Has("trunk vs fixed: failed"));
+  CHECK_THAT(seen.text("pictureText"), Has("<img src=x> at depth 2") && Has("2027-01-0"));
+  if (count > 1) CHECK_THAT(seen.text("pictureText"), Has("% time") && Has("r9..r10"));
 }
 
 TEST_CASE("pages keep hostile names as text") {

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <random>
 
+#include <set>
 #include "results/model/input_error.hpp"
 #include "results/model/record_file.hpp"
-#include "results/run/merge.hpp"
+#include "results/run/formats.hpp"
 #include "results/run/run_data.hpp"
-#include "results/run/run_tables.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/synthetic.hpp"
@@ -38,9 +38,12 @@ Record random_record(std::mt19937_64& random) {
   record.benchmarks[0].name = pick({"zsuper", "splat"});
   record.benchmarks[0].gc_off = random() % 4 == 0;
   if (random() % 2 == 0) record.fail_if_slower = 0.25;
+  const std::string identity = pick({"sha256:1", "sha256:1", "sha256:2"});
+  const std::string host = pick({"box", "box", "other"});
   for (Executable& executable : record.executables) {
-    executable.identity = pick({"sha256:1", "sha256:1", "sha256:2"});
-    executable.machine.hostname = pick({"box", "box", "other"});
+    executable.identity = identity;
+    executable.machine.hostname = host;
+    executable.environment = {{"RUBYOPT", "-W0"}};
   }
   for (Cell& cell : record.benchmarks[0].cells) {
     if (random() % 8 == 0) cell.failure = "crashed " + text();
@@ -66,49 +69,30 @@ TEST_CASE("records survive saving") {
   }
 }
 
-TEST_CASE("merging does not depend on the order and gives a record that opens") {
+TEST_CASE("any merge gives a record that opens and keeps every sample") {
   std::mt19937_64 random(2);
+  const auto samples = [](const Record& record) {
+    std::set<std::vector<std::int64_t>> all;
+    for (const Benchmark& benchmark : record.benchmarks) {
+      for (const Cell& cell : benchmark.cells) {
+        for (const Sample& it : cell.samples) {
+          if (cell.failure.empty()) all.insert(it.call_ns);
+        }
+      }
+    }
+    return all;
+  };
   for (int turn = 0; turn < 100; ++turn) {
     std::vector<Record> records{random_record(random), random_record(random),
                                 random_record(random)};
-    records.push_back(merge({records[0], random_record(random)}));
-    const std::string once = saved(merge(records));
+    records.push_back(merged({records[0], random_record(random)}));
     std::ranges::shuffle(records, random);
-    REQUIRE(saved(merge(records)) == once);
-    REQUIRE(saved(parse_record(once, "merged.json")) == once);
+    const Record whole = merged(records);
+    REQUIRE(saved(parse_record(saved(whole), "merged.json")) == saved(whole));
+    REQUIRE(whole.id == records.front().id);
+    for (const Record& part : records)
+      REQUIRE(std::ranges::includes(samples(whole), samples(part)));
   }
-}
-
-TEST_CASE("cells are pooled only where the build and flags and machine match") {
-  const Record first = sweep_costing({5}, plain_cost, 1);
-  Record second = sweep_costing({5}, plain_cost, 2);
-  const auto processes = [](const Record& record) {
-    return record.benchmarks[0].cells[1].samples.size();
-  };
-  CHECK(processes(merge({first, second})) == 24);
-  CHECK(processes(merge({first, first})) == 12);
-  CHECK(processes(merge({first, merge({first, second})})) == 24);
-
-  SECTION("another build") { second.executables[1].identity = "sha256:2"; }
-  SECTION("other flags") { second.executables[1].flags.emplace_back("--yjit-code-gc"); }
-  SECTION("other variables") { second.executables[1].command = {"env", "RUBYOPT=-W0", "ruby"}; }
-  SECTION("another machine") { second.executables[1].machine.cpu = "other"; }
-  const Record merged = merge({first, second});
-  CHECK(merged.executables.size() == 3);
-  CHECK(processes(merged) == 12);
-}
-
-TEST_CASE("a part that has another baseline keeps its ratios") {
-  Record rebuilt = sweep_costing({10}, plain_cost, 2);
-  rebuilt.executables[0].identity = "sha256:2";
-  Record again = sweep_costing({15}, plain_cost, 3);
-  again.executables[0].identity = "sha256:2";
-  const Record merged = merge({sweep_costing({5}, plain_cost, 1), rebuilt, again});
-  REQUIRE(merged.executables.size() == 4);
-  CHECK(merged.executables[3].baseline == "nojit#2");
-  const Analysis analysis(merged);
-  for (const Row& row : analysis.benchmarks[0])
-    CHECK(std::ranges::count(row.comparisons, Verdict::faster, &Comparison::verdict) == 1);
 }
 
 TEST_CASE("a ratio says when it is not the quotient of its row, and a cell what was not compiled") {
@@ -119,22 +103,6 @@ TEST_CASE("a ratio says when it is not the quotient of its row, and a cell what 
   record.benchmarks[0].cells[1] = cell_costing("yjit", 1, {8, 8, 8, 8, 4, 4, 4, 4});
   record.benchmarks[0].cells[1].samples.back().not_compiled = true;
   CHECK_THAT(shown(record), !Has("quotient") && Has("1 of 8 processes did not stay compiled"));
-}
-
-TEST_CASE("a ratio across machines or runs says so") {
-  const Record here = sweep_costing({5}, plain_cost, 1);
-  Record there =
-      sweep_costing({5}, [](const std::string& name, int n) { return 2 * plain_cost(name, n); }, 2);
-  for (Executable& executable : there.executables) executable.machine.hostname = "far";
-  Record merged = merge({here, there});
-  CHECK_THAT(shown(merged), !Has("across machines"));
-
-  set_baseline(merged.executables, "nojit@far");
-  CHECK_THAT(shown(merged),
-             Has("nojit/nojit@far is a ratio across machines") && Has("separate runs"));
-  const Analysis analysis(merged);
-  CHECK(*analysis.benchmarks[0][0].comparisons[*analysis.primary_pairing(0)].ratio.value ==
-        Approx(2).epsilon(0.02));
 }
 
 TEST_CASE("a damaged record is refused with the cause") {

@@ -13,28 +13,47 @@ namespace supercall::testing {
 namespace {
 
 std::string render_as(std::string_view name, const Record& record, const Terminal& terminal = {}) {
-  return std::ranges::find(run_formats(), name, &Format::name)->render(Analysis(record), terminal);
+  return std::ranges::find(run_formats(), name, &Format::name)
+      ->render(Analysis(record), {terminal});
 }
 
 Table one_field(const std::string& text) { return {.columns = {{"h"}}, .rows = {{{text}}}}; }
 
-TEST_CASE("terminal tables fit any width and lose no text") {
+Table awkward_table() {
   std::string wide;
   for (int count = 0; count < 60; ++count) wide += "名";
-  const Table table{
-      .columns = {{"label", true}, {std::string(70, 'H')}, {"", true, true}, {"text", true}},
-      .rows = {{{std::string(150, 'L')}, {"1.25 [1.20, 1.30]"}, {"faster"}, {wide}},
-               {{wide}, {"7"}, {}, {std::string(90, 'Q') + " and " + std::string(90, 'Q')}}}};
+  return {.columns = {{"label", true}, {std::string(70, 'H')}, {"", true, true}, {"text", true}},
+          .rows = {{{std::string(150, 'L')}, {"1.25 [1.20, 1.30]"}, {"faster"}, {wide}},
+                   {{wide}, {"7"}, {}, {std::string(300, 'Q') + " and " + std::string(90, 'Q')}}}};
+}
+
+TEST_CASE("on a terminal a row stays on one line and its figures stay whole") {
   for (std::size_t width = 10; width <= 400; ++width) {
-    const std::string out = render_terminal({.tables = {table}}, {width});
+    const std::string out = render_terminal({.tables = {awkward_table()}}, {width});
     INFO(out);
-    REQUIRE(std::ranges::all_of(split(out, '\n'),
-                                [&](auto line) { return display_width(line) <= width; }));
-    REQUIRE(std::ranges::count(out, 'Q') == 180);
+    const auto lines_with = [&](const char* text) {
+      return std::ranges::count_if(split(out, '\n'),
+                                   [&](auto line) { return line.find(text) != std::string::npos; });
+    };
+    REQUIRE(lines_with("Q") == 1);
     REQUIRE(std::ranges::count(out, 'H') == 70);
     REQUIRE(valid_utf8(out) == out);
-    if (width >= 40) REQUIRE_THAT(out, Has("1.25 [1.20, 1.30]  faster"));
+    REQUIRE_THAT(out, Has("1.25 [1.20, 1.30]  faster") && Has("Text is"));
+    if (width < 40) continue;
+    REQUIRE(std::ranges::all_of(split(out, '\n'),
+                                [&](auto line) { return display_width(line) <= width; }));
   }
+}
+
+TEST_CASE("in a pipe nothing is split or cut") {
+  const std::string note(500, 'n');
+  const std::string out =
+      render_terminal({.tables = {awkward_table()}, .notes = {note + ' ' + note}}, {});
+  const std::vector<std::string_view> lines = split(trim(out), '\n');
+  REQUIRE(lines.size() == 5);
+  CHECK(std::ranges::count(lines[1], 'L') == 150);
+  CHECK(std::ranges::count(lines[2], 'Q') == 390);
+  CHECK(lines[4].size() == 1001);
 }
 
 TEST_CASE("terminal tables align wide characters") {
@@ -72,7 +91,8 @@ TEST_CASE("markdown keeps names as text and intervals readable") {
 
 TEST_CASE("markdown of several shapes leads with the summary and folds the rest") {
   const std::string out = render_as("markdown", drawn_record({"a", "b"}, {0, 5}, 2));
-  CHECK_THAT(out.substr(0, out.find("<details>")), Has("- b: ruby of b") && Has("| shape1 | 5 |"));
+  CHECK_THAT(out.substr(0, out.find("<details>")),
+             Has("- b: ruby of b") && Has("| shape1 | **0.500 ["));
   CHECK_THAT(out, Has("<details><summary>shape1: a chain</summary>\n\n| n |"));
   CHECK_THAT(render_as("markdown", drawn_record({"a", "b"}, {0, 5})), !Has("<details>"));
 }
