@@ -42,7 +42,7 @@ Document detection() {
        {"histories with a false alarm"},
        {"1%", true}}};
   std::mt19937_64 random(1);
-  for (const auto& [count, histories] : {std::pair(10, 1000), {30, 1000}, {100, 300}, {365, 100}}) {
+  for (const auto& [count, histories] : {std::pair(10, 500), {30, 500}, {100, 200}, {365, 100}}) {
     int found = 0;
     int planted = 0;
     int alarms = 0;
@@ -78,9 +78,9 @@ Document speed() {
                {"2 s", true},
                {"MB"},
                {"200 MB", true}}};
-  for (const Arguments& options : {Arguments{"--depths", "2,50", "--shape", "zsuper,kwargs,block"},
-                                   {"50", "5"},
-                                   {"--depths", "1..25", "--shape", "zsuper,explicit"}}) {
+  for (const Arguments& options : {Arguments{"--depths", "2,50"},
+                                   {"--depths", "2,50", "--shape", "zsuper,block,forward,direct"},
+                                   {"50", "5"}}) {
     const Scratch scratch;
     Arguments run{
         "run",      "--jit", "yjit", "--ruby", "fixed::" + ruby(), "--ruby", "trunk::" + ruby(),

@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 #include <unordered_map>
 
+#include <boost/json/monotonic_resource.hpp>
 #include "results/diff/survey.hpp"
 #include "results/model/counter_families.hpp"
 #include "results/model/input_error.hpp"
@@ -179,7 +180,8 @@ Survey from_record(const json::value& root, const std::string& file) {
 }  // namespace
 
 Survey parse_survey(std::string_view text, const std::string& file) {
-  const json::value root = parse_json(text, file);
+  json::monotonic_resource memory(text.size());
+  const json::value root = parse_json(text, file, &memory);
   Survey survey = member(root, "format_version").is_null() ? from_ruby_bench(root, file)
                                                            : from_record(root, file);
   survey.find_baselines();

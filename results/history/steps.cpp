@@ -112,7 +112,7 @@ class Finder {
     const Scatter all = noise();
     const Location one{0, std::sqrt(all.variance), all.freedom};
     for (const Step& blip : blips_) {
-      if (std::abs(blip.size) > margin(one, tail_at(blip.at)))
+      if (std::abs(blip.size) > margin(one, tail(false)))
         found.blips.push_back({blip.at, blip.size, margin95(one)});
     }
     return found;
@@ -135,7 +135,9 @@ class Finder {
       for (std::size_t start = from; start + half < to; start += half)
         best = std::max(best, sums_.best_cut(start, std::min(to, start + (2 * half))));
     }
-    if (best.first <= std::pow(kCandidate * deviation_, 2)) return;
+    // The very best is always tested, as the deviation of a short series is only a guess.
+    const bool is_first = to - from == series_.size();
+    if (best.first <= (is_first ? 0 : std::pow(kCandidate * deviation_, 2))) return;
     propose(from, best.second);
     edges_.push_back(best.second);
     propose(best.second, to);
@@ -170,23 +172,25 @@ class Finder {
             noise.freedom};
   }
 
-  // The newest observation has half of the risk to itself, since that is the one that is waited
-  // for.
-  [[nodiscard]] double tail_at(std::size_t at) const {
-    return risk_ / 4 / (at + 1 == series_.size() ? 1 : static_cast<double>(series_.size()));
+  // A step at either end has one observation to show it, so each gets a third of the risk.
+  [[nodiscard]] bool is_at_an_end(std::size_t at) const {
+    return at == 1 || at + 1 == series_.size();
+  }
+  [[nodiscard]] double tail(bool at_an_end) const {
+    return risk_ / 6 / (at_an_end ? 1 : static_cast<double>(series_.size()));
   }
 
   void prune() {
     while (edges_.size() > 2) {
       const Scatter all = noise();
       const Location unit{0, 1, all.freedom};
-      const double needed = margin(unit, tail_at(0));
-      const double needed_by_newest = margin(unit, tail_at(series_.size() - 1));
+      const double needed = margin(unit, tail(false));
+      const double needed_at_an_end = margin(unit, tail(true));
       std::optional<std::pair<double, std::size_t>> weakest;
       for (std::size_t edge = 1; edge + 1 < edges_.size(); ++edge) {
         const Location step = step_at(edge, all);
         const std::pair strength(std::abs(step.centre) / step.standard_error, edge);
-        if (strength.first > (edges_[edge] + 1 == series_.size() ? needed_by_newest : needed) &&
+        if (strength.first > (is_at_an_end(edges_[edge]) ? needed_at_an_end : needed) &&
             std::abs(step.centre) > std::log1p(kMinimumEffect))
           continue;
         weakest = std::min(weakest.value_or(strength), strength);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
 #include <cmath>
@@ -70,11 +69,11 @@ void write(std::string& out, const json::value& value, std::size_t indent) {
 
 }  // namespace
 
-json::value parse_json(std::string_view text, std::string_view file) {
+json::value parse_json(std::string_view text, std::string_view file, json::storage_ptr storage) {
   json::parse_options options;
   options.max_depth = kMaxJsonNesting;
   json::parser parser({}, options);
-  parser.reset(json::make_shared_resource<json::monotonic_resource>());
+  parser.reset(std::move(storage));
   boost::system::error_code error;
   const std::size_t read = parser.write(text.data(), text.size(), error);
   if (error) {

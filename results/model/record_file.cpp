@@ -11,6 +11,8 @@
 #include <set>
 #include <type_traits>
 
+#include <boost/container/flat_set.hpp>
+#include <boost/json/monotonic_resource.hpp>
 #include "results/model/input_error.hpp"
 #include "results/model/json.hpp"
 #include "results/model/privacy.hpp"
@@ -124,16 +126,18 @@ void from_json(const json::value& source, T& value) {
       from_json_at(member.value(), value[key], key);
     }
   } else if constexpr (describe::has_describe_members<T>::value) {
-    const json::object& object = expect(source.if_object(), "an object");
-    boost::mp11::mp_for_each<Members<T>>([&](auto member) {
-      if (const json::value* found = object.if_contains(member.name)) {
-        from_json_at(*found, value.*member.pointer, member.name);
-      }
-    });
+    for (const auto& given : expect(source.if_object(), "an object")) {
+      boost::mp11::mp_for_each<Members<T>>([&](auto member) {
+        if (given.key() == member.name)
+          from_json_at(given.value(), value.*member.pointer, member.name);
+      });
+    }
   } else if constexpr (std::is_same_v<T, std::string>) {
     value = expect(source.if_string(), "a string");
   } else if constexpr (std::is_same_v<T, bool>) {
     value = expect(source.if_bool(), "true or false");
+  } else if (std::is_same_v<T, std::int64_t> && source.is_int64()) {
+    value = static_cast<T>(source.get_int64());
   } else {
     boost::system::error_code error;
     value = source.to_number<T>(error);
@@ -145,21 +149,25 @@ void require(bool holds, std::string_view problem) {
   if (!holds) throw InputError(std::string(problem));
 }
 
+bool all_from(std::int64_t least, const std::vector<std::int64_t>& values) {
+  return std::ranges::all_of(values, [&](std::int64_t it) { return it >= least; });
+}
+
 void check_cell(const Cell& cell, std::size_t runs) {
   require(cell.depth.value_or(0) >= 0, "a depth is negative");
   require(!cell.jit_counters || cell.jit_counters->calls > 0, "JIT counters cover no calls");
   require(cell.instructions.value_or(0) >= 0, "a count of instructions is negative");
   for (const Recipe& recipe : cell.recipes)
     require(static_cast<std::size_t>(recipe.run) < runs, "a recipe is of an unknown run");
-  std::set<std::pair<int, int>> rounds;
+  boost::container::flat_set<std::pair<int, int>> rounds;
+  rounds.reserve(cell.samples.size());
   for (const Sample& sample : cell.samples) {
     require(sample.calls > 0 && !sample.call_ns.empty() &&
                 sample.call_ns.size() == sample.empty_ns.size(),
             "a sample lacks its calls or times");
-    require(std::ranges::min(sample.call_ns) >= 0 && std::ranges::min(sample.empty_ns) >= 0,
-            "a time is negative");
-    require(sample.pace_ns.empty() || (sample.pace_ns.size() == sample.call_ns.size() &&
-                                       std::ranges::min(sample.pace_ns) > 0),
+    require(all_from(0, sample.call_ns) && all_from(0, sample.empty_ns), "a time is negative");
+    require(sample.pace_ns.empty() ||
+                (sample.pace_ns.size() == sample.call_ns.size() && all_from(1, sample.pace_ns)),
             "a sample's paces do not match its slices");
     require(static_cast<std::size_t>(sample.run) < runs, "a sample is of an unknown run");
     require(rounds.emplace(sample.run, sample.round).second, "a cell has one sample twice");
@@ -229,7 +237,8 @@ Record record_from_json(const json::value& json, std::string_view file) {
 }
 
 Record parse_record(std::string_view text, std::string_view file) {
-  return record_from_json(parse_json(text, file), file);
+  json::monotonic_resource memory(text.size());
+  return record_from_json(parse_json(text, file, &memory), file);
 }
 
 }  // namespace supercall

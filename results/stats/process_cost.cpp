@@ -1,5 +1,6 @@
 #include "results/stats/process_cost.hpp"
 
+#include <boost/container/small_vector.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -11,63 +12,83 @@ constexpr double kSmallestNs = 1e-3;
 // Above the gap between the two speeds that the branch predictor can give one loop, about 25%.
 constexpr double kInterrupted = 1.4;
 
+// A history reads millions of slices, so these stay off the heap.
+using Slices = boost::container::small_vector<std::size_t, 32>;
+
+Slices all_slices(const Sample& sample) {
+  Slices slices(sample.call_ns.size());
+  std::iota(slices.begin(), slices.end(), 0);
+  return slices;
+}
+
+// Which slice is the odd one is a matter of chance, so these loops have no branch to mispredict.
+void keep_up_to(double most, Slices& slices, const std::vector<std::int64_t>& values) {
+  std::size_t kept = 0;
+  for (const std::size_t at : slices) {
+    slices[kept] = at;
+    kept += static_cast<std::size_t>(static_cast<double>(values[at]) <= most);
+  }
+  slices.resize(kept);
+}
+
+std::pair<double, double> range_of(const Slices& slices, const std::vector<std::int64_t>& values) {
+  std::int64_t least = values[slices.front()];
+  std::int64_t most = least;
+  for (const std::size_t at : slices) {
+    least = std::min(least, values[at]);
+    most = std::max(most, values[at]);
+  }
+  return {static_cast<double>(least), static_cast<double>(most)};
+}
+
 // A process has several slices only where each is known to do the same work. One that took much
 // longer than the others was therefore interrupted.
-void drop_interrupted(std::vector<std::size_t>& slices, const std::vector<std::int64_t>& times) {
-  const auto time = [&](std::size_t at) { return static_cast<double>(times[at]); };
-  std::ranges::sort(slices, {}, time);
-  const double longest = kInterrupted * time(slices[(slices.size() - 1) / 2]);
-  std::erase_if(slices, [&](std::size_t at) { return time(at) > longest; });
+Slices uninterrupted(Slices slices, const std::vector<std::int64_t>& times) {
+  // Mostly none is, and that shows without finding the median.
+  if (const auto [least, most] = range_of(slices, times); most <= kInterrupted * least)
+    return slices;
+  const auto middle = slices.begin() + ((std::ssize(slices) - 1) / 2);
+  std::ranges::nth_element(slices, middle, {}, [&](std::size_t at) { return times[at]; });
+  keep_up_to(kInterrupted * static_cast<double>(times[*middle]), slices, times);
+  return slices;
 }
 
 // The slices that ran at the process's best pace. Interrupted ones go first, since the only one at
 // that pace would have nothing to be held against.
-std::vector<std::size_t> at_best_pace(const Sample& sample) {
-  std::vector<std::size_t> slices(sample.call_ns.size());
-  std::iota(slices.begin(), slices.end(), 0);
-  if (sample.pace_ns.empty()) return slices;
-  drop_interrupted(slices, sample.call_ns);
-  const auto pace = [&](std::size_t at) { return static_cast<double>(sample.pace_ns[at]); };
-  const double slowest = kSamePace * pace(std::ranges::min(slices, {}, pace));
-  std::erase_if(slices, [&](std::size_t at) { return pace(at) > slowest; });
+Slices at_best_pace(const Sample& sample) {
+  if (sample.pace_ns.empty()) return all_slices(sample);
+  Slices slices = uninterrupted(all_slices(sample), sample.call_ns);
+  keep_up_to(kSamePace * range_of(slices, sample.pace_ns).first, slices, sample.pace_ns);
   return slices;
 }
 
-Location mean_of(const std::vector<std::size_t>& slices, const std::vector<std::int64_t>& values) {
-  std::vector<double> kept(slices.size());
-  std::ranges::transform(slices, kept.begin(),
-                         [&](std::size_t at) { return static_cast<double>(values[at]); });
-  return plain_mean(kept);
-}
-
-Location undisturbed(const Sample& sample, const std::vector<std::int64_t>& times) {
-  std::vector<std::size_t> slices = at_best_pace(sample);
-  drop_interrupted(slices, times);
-  return mean_of(slices, times);
+double mean_of(const Slices& slices, const std::vector<std::int64_t>& values) {
+  double sum = 0;
+  for (const std::size_t at : slices) sum += static_cast<double>(values[at]);
+  return sum / static_cast<double>(slices.size());
 }
 
 // The empty loop is so short that one interrupt swamps it, so it is held against all of the slices.
-double empty_ns(const Sample& sample) {
-  std::vector<std::size_t> all(sample.empty_ns.size());
-  std::iota(all.begin(), all.end(), 0);
-  drop_interrupted(all, sample.empty_ns);
-  return std::min(undisturbed(sample, sample.empty_ns).centre,
-                  kInterrupted * mean_of(all, sample.empty_ns).centre);
+double empty_ns(const Sample& sample, const Slices& paced) {
+  const std::vector<std::int64_t>& times = sample.empty_ns;
+  return std::min(mean_of(uninterrupted(paced, times), times),
+                  kInterrupted * mean_of(uninterrupted(all_slices(sample), times), times));
 }
 
 ProcessCost cost_in(const Sample& sample) {
   const auto calls = static_cast<double>(sample.calls);
   const double all_calls = calls * static_cast<double>(sample.call_ns.size());
-  const Location calling = undisturbed(sample, sample.call_ns);
+  const Slices paced = at_best_pace(sample);
+  const Slices calling = uninterrupted(paced, sample.call_ns);
   ProcessCost cost{.round = {sample.run, sample.round},
-                   .empty_ns = empty_ns(sample) / calls,
+                   .empty_ns = empty_ns(sample, paced) / calls,
                    .objects = static_cast<double>(sample.objects) / all_calls,
-                   .slices = sample.call_ns.size()};
-  cost.ns = (calling.centre / calls) - cost.empty_ns;
-  cost.slices_left_out = cost.slices - 1 - static_cast<std::size_t>(calling.freedom);
+                   .slices = sample.call_ns.size(),
+                   .slices_left_out = sample.call_ns.size() - calling.size()};
+  cost.ns = (mean_of(calling, sample.call_ns) / calls) - cost.empty_ns;
   if (sample.gc_ns) cost.gc_ns = static_cast<double>(*sample.gc_ns) / all_calls;
   if (!sample.pace_ns.empty()) {
-    cost.pace_ns = mean_of(at_best_pace(sample), sample.pace_ns).centre;
+    cost.pace_ns = mean_of(paced, sample.pace_ns);
     cost.worst_pace_ns = static_cast<double>(std::ranges::max(sample.pace_ns));
   }
   return cost;
@@ -89,7 +110,10 @@ double slice_variance(std::span<const Sample> samples) {
   double squares = 0;
   double freedom = 0;
   for (const Sample& sample : samples) {
-    const Location slices = undisturbed(sample, sample.call_ns);
+    std::vector<double> times;
+    for (const std::size_t at : uninterrupted(at_best_pace(sample), sample.call_ns))
+      times.push_back(static_cast<double>(sample.call_ns[at]));
+    const Location slices = plain_mean(times);
     if (slices.freedom == 0) continue;
     const double error = slices.standard_error / slices.centre;
     squares += error * error * (slices.freedom + 1) * slices.freedom;
