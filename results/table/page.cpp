@@ -24,11 +24,24 @@ std::string cell(std::string_view tag, const Column& column, Tone tone, const st
                 tone, html);
 }
 
+// A long name, such as a path, can wrap at its slashes.
+std::string heading_html(const std::string& text) {
+  constexpr std::size_t kLongName = 12;
+  std::string html;
+  for (const std::string_view word : words(text)) {
+    html += html.empty() ? "" : " ";
+    html +=
+        boost::replace_all_copy(escape_markup(word), "/", word.size() > kLongName ? "/<wbr>" : "/");
+  }
+  return html;
+}
+
 // Where a table is tight, an interval goes under its figure, whole.
 std::string field_html(const Column& column, std::string_view text) {
   const std::size_t interval = column.left ? std::string_view::npos : text.find(" [");
   if (interval == std::string_view::npos) return escape_markup(text);
-  return fmt::format("{}<wbr>{}", escape_markup(text.substr(0, interval + 1)),
+  return fmt::format(R"(<span class="estimate">{} <span>{}</span></span>)",
+                     escape_markup(text.substr(0, interval)),
                      escape_markup(text.substr(interval + 1)));
 }
 
@@ -55,8 +68,7 @@ std::string table_element(const Table& table, const Anchors& anchors) {
   std::string out = "<div class=\"table\">\n" + element("h3", table.title);
   out += "<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>";
   for (const Column& column : table.columns) {
-    out += cell("th", column, Tone::plain,
-                boost::replace_all_copy(escape_markup(column.heading), "/", "/<wbr>"));
+    out += cell("th", column, Tone::plain, heading_html(column.heading));
   }
   out += "</tr></thead>\n";
   for (const std::vector<Field>& row : table.rows) {
