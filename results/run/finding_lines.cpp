@@ -193,30 +193,36 @@ std::string FindingLines::controls() const {
   const auto is_control = [&](const Finding& it) {
     return record.benchmarks[it.benchmark].is_control();
   };
-  std::vector<std::string> moved;
+  std::vector<std::string> alike;
+  std::vector<std::string> opposite;
   std::optional<bool> all_still;
   for (const Finding& control : findings_) {
     const Pairing& pairing = analysis_->pairings()[control.pairing];
-    const Executable& subject = record.executables[pairing.subject];
     // Unlike modes differ on any call.
-    if (!is_control(control) || subject.mode != record.executables[pairing.baseline].mode) continue;
+    if (!is_control(control) ||
+        record.executables[pairing.subject].mode != record.executables[pairing.baseline].mode)
+      continue;
     // A change at one depth speaks only for that depth, and depth 0 has no `super` to explain.
-    const bool relevant = std::ranges::any_of(findings_, [&](const Finding& it) {
-      return it.pairing == control.pairing && !is_control(it) && it.is_change() &&
-             (!control.is_exception() ||
-              (it.rows.back()->depth == control.rows.back()->depth && it.rows.back()->depth != 0));
-    });
-    if (!relevant) continue;
+    const auto shapes_got = [&](Verdict verdict) {
+      return std::ranges::any_of(with(verdict), [&](const Finding* it) {
+        const std::optional<int> depth = it->rows.back()->depth;
+        return it->pairing == control.pairing && !is_control(*it) && depth != 0 &&
+               (control.is_exception() ? depth == control.rows.back()->depth : !it->is_exception());
+      });
+    };
+    if (!shapes_got(Verdict::slower) && !shapes_got(Verdict::faster)) continue;
     all_still = all_still.value_or(true) && control.verdict == Verdict::no_difference;
-    if (control.is_change()) {
-      moved.push_back(fmt::format("{}{} {:.2f}", name_of_benchmark(control),
-                                  on_subject(control.pairing), control.figure()));
-    }
+    if (!control.is_change()) continue;
+    (shapes_got(control.verdict) ? alike : opposite)
+        .push_back(fmt::format("{}{} {:.2f}", name_of_benchmark(control),
+                               on_subject(control.pairing), control.figure()));
   }
-  if (moved.empty())
-    return all_still.value_or(false) ? "The controls without super did not move." : "";
-  return fmt::format("The controls without super moved as well, which points to code layout: {}.",
-                     listed(moved, 2));
+  if (!alike.empty())
+    return fmt::format("The controls without super moved as well, which points to code layout: {}.",
+                       listed(alike, 2));
+  if (!opposite.empty())
+    return fmt::format("The controls without super moved the other way: {}.", listed(opposite, 2));
+  return all_still.value_or(false) ? "The controls without super did not move." : "";
 }
 
 }  // namespace supercall

@@ -112,6 +112,7 @@ TEST_CASE("the conclusion says whether the controls moved") {
   CHECK_THAT(with(0.9, 0.9),
              Has("controls without super moved as well") && Has("code layout: direct 0.90"));
   CHECK_THAT(with(0.9, 1), Has("controls without super did not move"));
+  CHECK_THAT(with(0.9, 1.1), Has("controls without super moved the other way"));
   CHECK_THAT(with(1, 1), !Has("controls"));
 }
 
