@@ -1,9 +1,9 @@
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <map>
 #include <set>
 
-#include <algorithm>
 #include "tests/support/catch.hpp"
 
 namespace supercall::testing {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <functional>
-#include <optional>
 #include "drivers/cli/definition.hpp"
 #include "results/run/formats.hpp"
 

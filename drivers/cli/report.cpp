@@ -1,6 +1,6 @@
+#include <algorithm>
 #include <memory>
 
-#include <algorithm>
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/outputs.hpp"
 #include "drivers/process/files.hpp"

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "drivers/runtime/launch.hpp"
 #include "drivers/worker/pipe_worker.hpp"
 #include "results/model/record.hpp"

@@ -2,10 +2,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/value.hpp>
 #include <unordered_map>
 
-#include <boost/json/monotonic_resource.hpp>
 #include "results/diff/survey.hpp"
 #include "results/model/counter_families.hpp"
 #include "results/model/input_error.hpp"

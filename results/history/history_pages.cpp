@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-
 #include <utility>
+
 #include "results/history/history_tables.hpp"
 #include "results/history/history_text.hpp"
 #include "results/table/fields.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <boost/math/special_functions/trigamma.hpp>
 #include <cmath>
-
 #include <optional>
 #include <utility>
+
 #include "results/stats/comparison.hpp"
 
 namespace supercall {

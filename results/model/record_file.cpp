@@ -3,16 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/container/flat_set.hpp>
 #include <boost/describe/class.hpp>
 #include <boost/describe/members.hpp>
+#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/value.hpp>
 #include <boost/mp11/algorithm.hpp>
 #include <cmath>
 #include <set>
 #include <type_traits>
 
-#include <boost/container/flat_set.hpp>
-#include <boost/json/monotonic_resource.hpp>
 #include "results/model/input_error.hpp"
 #include "results/model/json.hpp"
 #include "results/model/privacy.hpp"

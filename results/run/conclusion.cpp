@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <set>
+
 #include "results/run/build_notes.hpp"
 #include "results/run/finding_lines.hpp"
 #include "results/run/gate_notes.hpp"

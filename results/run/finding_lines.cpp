@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/ranges.h>
-#include <utility>
 #include "results/run/run_tables.hpp"
 #include "results/run/summary.hpp"
 #include "results/table/fields.hpp"

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
-#include <algorithm>
 #include "results/run/build_notes.hpp"
 #include "results/run/conclusion.hpp"
 #include "results/run/event_tables.hpp"

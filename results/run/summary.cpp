@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/ranges.h>
-#include <map>
 #include "results/run/reason_table.hpp"
 #include "results/run/run_tables.hpp"
 #include "results/table/fields.hpp"

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <map>
 #include "results/model/baselines.hpp"
 #include "results/model/record.hpp"
 #include "results/stats/comparison.hpp"

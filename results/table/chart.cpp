@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <limits>
 
-#include <chrono>
 #include "results/table/axis.hpp"
 #include "results/table/marks.hpp"
 #include "results/table/markup.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "results/stats/cost.hpp"
 
 // The one chart model, which SVG and HTML share. Its text is raw.

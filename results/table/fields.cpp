@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include "results/text/units.hpp"
 
 namespace supercall {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
-
 #include <boost/algorithm/string/replace.hpp>
+
 #include "results/table/markup.hpp"
 #include "results/text/text.hpp"
 

@@ -2,8 +2,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
 #include <random>
-
 #include <set>
+
 #include "results/model/input_error.hpp"
 #include "results/model/record_file.hpp"
 #include "results/run/formats.hpp"

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+
 #include "results/model/baselines.hpp"
 #include "results/run/merge.hpp"
 
