@@ -3,12 +3,14 @@
 
 #include <csignal>
 #include <exception>
+#include <iterator>
 
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/console.hpp"
 #include "drivers/process/errors.hpp"
 #include "drivers/worker/native_chain.hpp"
 #include "results/model/input_error.hpp"
+#include "results/text/secrets.hpp"
 
 namespace {
 
@@ -54,7 +56,9 @@ int main(int argc, char** argv) {
     subcommands.push_back(manual_command(subcommands));
     return dispatch(subcommands, argc, argv);
   } catch (const InputError& error) {
-    return fail(error, kExitUsage);
+    // It can quote any argument.
+    complain(Secrets({argv, std::next(argv, argc)}).hide(error.what()));
+    return kExitUsage;
   } catch (const Interrupted& stop) {
     return fail(stop, kExitSignal + stop.signal);
   } catch (const std::exception& error) {

@@ -35,6 +35,7 @@ struct Gathered {
   int round = 0;
   Clock::duration start{};
   bool pinned = false;
+  std::chrono::nanoseconds driver_pace{};
   std::int64_t heap_slots = 0;
   // By row.
   std::vector<std::vector<Timing>> timings;
@@ -150,7 +151,9 @@ class RoundRunner {
 
   // The processes from `first` to before `last` are whole rounds.
   void time(std::size_t first, std::size_t last) {
-    const std::vector<int> cpus = quickest_first(rounds_->cpus);
+    std::vector<int> cpus = rounds_->cpus;
+    const auto paces = paces_of(cpus);
+    std::ranges::sort(cpus, {}, [&](int cpu) { return paces.at(cpu); });
     std::deque<Pin> pins;
     for (std::size_t at = first; at < last && !alone(); ++at) {
       if (!processes_[at].alive()) continue;
@@ -165,6 +168,13 @@ class RoundRunner {
         if (processes_[at].executable == step.executable) take(step, at, 1);
       }
       Process::await(processes_);
+    }
+    pins.clear();
+    const auto later = paces_of(cpus);
+    for (std::size_t at = first; at < last; ++at) {
+      const int cpu = cpus[(at - first) / each_round_];
+      if (processes_[at].alive() && processes_[at].worker->pid())
+        gathered_[at].driver_pace = std::min(paces.at(cpu), later.at(cpu));
     }
   }
 
@@ -227,6 +237,7 @@ class RoundRunner {
         if (!process.alive() || !outcome.failure.empty()) continue;
         Sample sample = sample_of(loop.recipe, gathered.timings[loop.row]);
         sample.round = gathered.round;
+        sample.driver_pace_ns = gathered.driver_pace.count();
         sample.not_compiled =
             process.has_jit() && !(gathered.compiled_before[loop.row] && loop.compiled);
         if (!loop.recipe.object_sizes.empty()) sample.heap_slots = gathered.heap_slots;

@@ -88,17 +88,17 @@ std::vector<int> separate_cpus() {
   return cpus;
 }
 
-std::vector<int> quickest_first(std::vector<int> cpus) {
+std::map<int, std::chrono::nanoseconds> paces_of(const std::vector<int>& cpus) {
   std::map<int, std::chrono::nanoseconds> paces;
   for (const int cpu : cpus) {
     const Pin pin(0, cpu);
     paces[cpu] = pace_here();
   }
-  std::ranges::sort(cpus, {}, [&](int cpu) { return paces[cpu]; });
-  return cpus;
+  return paces;
 }
 
-std::chrono::nanoseconds pace_here() {
+// A loop's speed depends on where it lies in a cache line.
+[[gnu::noinline, gnu::aligned(64)]] std::chrono::nanoseconds pace_here() {
   const auto once = [] {
     const auto start = std::chrono::steady_clock::now();
     unsigned sum = 0;

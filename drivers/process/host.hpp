@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,8 +23,8 @@ std::vector<int> separate_cpus();
 // The time of a fixed run of additions on this CPU, as in a Ruby worker's reading of the pace.
 std::chrono::nanoseconds pace_here();
 
-// In the order of their speed just now. On a shared machine, each has neighbours of its own.
-std::vector<int> quickest_first(std::vector<int> cpus);
+// That of each CPU just now. On a shared machine, each has neighbours of its own.
+std::map<int, std::chrono::nanoseconds> paces_of(const std::vector<int>& cpus);
 
 // The CPU that we are on, or -1.
 int current_cpu();

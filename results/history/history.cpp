@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 namespace supercall {
@@ -102,11 +103,17 @@ void find_changes(History& history, const std::vector<Course>& courses, double r
 }
 
 void finish_gate(History& history) {
+  std::set<const Timeline*> judged;
+  for (const GatedCell& it : history.gated) judged.insert(it.timeline);
   for (const Timeline& timeline : history.timelines) {
-    const Entry& newest = timeline.entries.back();
-    if (!timeline.fixed && newest.night == &history.nights.back() && !newest.figure->cost &&
-        newest.figure->status != Status::unsupported)
+    const Entry& latest = timeline.entries.back();
+    if (timeline.fixed || latest.figure->status == Status::unsupported) continue;
+    const auto age = &history.nights.back() - latest.night;
+    if (age == 0 && !latest.figure->cost) {
       history.gated.push_back({&timeline, Gate::unmeasured});
+    } else if (age <= 1 && !judged.contains(&timeline)) {
+      history.gated.push_back({&timeline, Gate::exempt});
+    }
   }
   std::ranges::sort(history.gated, std::greater(), [](const GatedCell& it) {
     return std::tuple(it.gate, it.factor, it.timeline);
@@ -114,7 +121,16 @@ void finish_gate(History& history) {
   if (!history.gated.empty()) history.gate = history.gated.front().gate;
 }
 
+// Without the merged records whose parts are all there.
 std::vector<Night> in_order(std::vector<Night> nights) {
+  std::set<std::string> runs;
+  for (const Night& night : nights) {
+    if (night.merged.empty()) runs.insert(night.id);
+  }
+  std::erase_if(nights, [&](const Night& it) {
+    return !it.merged.empty() && runs.contains(it.id) &&
+           std::ranges::all_of(it.merged, [&](const std::string& id) { return runs.contains(id); });
+  });
   std::ranges::sort(nights, {}, [](const Night& it) { return std::tie(it.day, it.file); });
   return nights;
 }

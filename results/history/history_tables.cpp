@@ -61,7 +61,7 @@ std::vector<Table> cell_tables(const History& history) {
       table.title = timeline.executable().name +
                     (as_ratio ? ": speed over " + reference->name + "'s" : ": unpaired ns a call");
       table.columns = {
-          {"cell", true},          {"nights"}, {"first"}, {"newest"}, {"ns/call"}, {"changes"},
+          {"cell", true},          {"nights"}, {"first"}, {"last"}, {"ns/call"}, {"changes"},
           {"cost over time", true}};
       for (Column& column : table.columns) column.attached = true;
     }

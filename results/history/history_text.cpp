@@ -17,8 +17,15 @@ constexpr std::size_t kNamed = 3;
 
 std::string cell_name(const Timeline& it) { return place_name(it.benchmark, it.depth); }
 
-std::string amount(double factor, bool of_instructions) {
-  return of_instructions ? percent_change(factor) + " instructions" : time_change(1 / factor);
+// Then a change in the ratio can come from either side.
+bool is_against_own_build(const Entry& entry) {
+  return entry.reference() != nullptr && entry.reference()->build == entry.executable().build;
+}
+
+std::string amount(double factor, bool of_instructions, const Entry& entry) {
+  if (of_instructions) return percent_change(factor) + " instructions";
+  return time_change(1 / factor) +
+         (is_against_own_build(entry) ? " relative to " + entry.reference()->name : "");
 }
 
 // One for each night, executable, measure and direction.
@@ -39,7 +46,7 @@ std::vector<Field> change_lines(const History& history) {
         {fmt::format(
              "{}, {}, {}: {} takes {}{}{}", largest.after->night->date(),
              largest.after->executable().name, revisions_of(largest), cell_name(*largest.timeline),
-             amount(largest.factor(), largest.of_instructions),
+             amount(largest.factor(), largest.of_instructions, *largest.after),
              group.size() > 1
                  ? fmt::format("; {} more got {}", group.size() - 1, slower ? "slower" : "faster")
                  : "",
@@ -52,17 +59,25 @@ std::vector<Field> change_lines(const History& history) {
 // What weakens every verdict on an executable.
 std::vector<std::string> doubts(const History& history) {
   std::vector<std::string> unpaired;
+  std::vector<std::string> relative;
   std::vector<std::string> notes;
   for (const Timeline& timeline : history.timelines) {
     if (timeline.fixed) continue;
     if (std::ranges::any_of(timeline.entries,
                             [](const Entry& it) { return it.figure->cost && !it.figure->paired; }))
       add_note(unpaired, timeline.executable().name);
+    if (is_against_own_build(timeline.entries.back()))
+      add_note(relative, timeline.executable().name);
     if (timeline.breaks.size() > 1 && 2 * timeline.settings > timeline.entries.size()) {
       add_note(notes, fmt::format("Most nights have {}, so few can be compared. If the fixed build "
                                   "is not the first, name it with --baseline.",
                                   timeline.breaks.back().cause));
     }
+  }
+  if (!relative.empty()) {
+    notes.push_back(fmt::format(
+        "With no fixed build, a change in the interpreter shows as the opposite change in {}.",
+        listed(relative, kNamed)));
   }
   if (!unpaired.empty()) {
     notes.push_back(
@@ -108,11 +123,21 @@ std::string gate_answer(const History& history) {
   const std::string newest = history.nights.back().file;
   if (history.gate == Gate::exempt)
     return fmt::format("gate: no answer: no earlier record can be compared with {}", newest);
-  if (history.gate == Gate::clear)
-    return fmt::format("gate: passed: no cell of {} is more than {} slower than the nights before",
-                       newest, limit);
+  const auto name_of_cell = [](const GatedCell& it) {
+    return cell_name(*it.timeline) + ", " + it.timeline->executable().name;
+  };
+  if (history.gate == Gate::clear) {
+    const auto unjudged =
+        static_cast<std::size_t>(std::ranges::count(history.gated, Gate::exempt, &GatedCell::gate));
+    return fmt::format(
+        "gate: passed: no cell of {} is more than {} slower than the nights before{}", newest,
+        limit,
+        unjudged == 0 ? ""
+                      : fmt::format("; {} could not be compared, such as {}",
+                                    counted(unjudged, "cell"), name_of_cell(history.gated.back())));
+  }
   const GatedCell& worst = history.gated.front();
-  const std::string cell = cell_name(*worst.timeline) + ", " + worst.timeline->executable().name;
+  const std::string cell = name_of_cell(worst);
   std::set<const Timeline*> cells;
   for (const GatedCell& it : history.gated) {
     if (it.gate == history.gate) cells.insert(it.timeline);
@@ -124,7 +149,7 @@ std::string gate_answer(const History& history) {
   return fmt::format("gate: {}: {} of {} more than {} slower{}; {}: {}",
                      history.gate == Gate::slower ? "failed" : "no answer", count, newest, limit,
                      history.gate == Gate::slower ? "" : ", but not surely", cell,
-                     amount(worst.factor, worst.of_instructions));
+                     amount(worst.factor, worst.of_instructions, worst.timeline->entries.back()));
 }
 
 Conclusion conclude(const History& history, const Terminal& terminal) {

@@ -100,7 +100,7 @@ Night night_of(Record record, const std::string& file, const std::string& baseli
         } else if (const std::optional<double> own = logarithm_of(*cost)) {
           figure.cost = {*own, cost->logarithm.standard_error};
           figure.coarse = is_coarse(*cost);
-          figure.pace_ns = median_of(cost->processes, &ProcessCost::pace_ns);
+          figure.pace_ns = median_of(cost->processes, &ProcessCost::driver_pace_ns);
         }
         if (figure.cost && figure.coarse) figure.cost->error = kCoarseError;
         night.figures.push_back(figure);
@@ -109,6 +109,7 @@ Night night_of(Record record, const std::string& file, const std::string& baseli
     night.benchmarks.push_back(benchmark.name);
   }
   night.figures.shrink_to_fit();
+  for (const Run& run : record.merged) night.merged.push_back(run.id);
   return night;
 }
 

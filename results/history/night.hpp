@@ -43,6 +43,8 @@ struct Night {
   std::vector<std::optional<std::size_t>> references;
   std::vector<std::string> benchmarks;
   std::vector<Figure> figures;
+  // The ids of the other runs that were merged into it.
+  std::vector<std::string> merged;
 
   // "2027-01-04", in UTC.
   [[nodiscard]] std::string date() const { return started.substr(0, started.find('T')); }

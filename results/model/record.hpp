@@ -118,8 +118,11 @@ struct Sample {
   std::vector<std::int64_t> empty_ns;
   std::vector<std::int64_t> call_ns;
   // The machine's pace at each slice: the time of a fixed piece of C that no JIT or job affects.
-  // Empty in the records of 0.1.0.
+  // It is Ruby's own C, so it differs from build to build. Empty in the records of 0.1.0.
   std::vector<std::int64_t> pace_ns;
+  // The same of the driver's code, on the round's CPU, which can be compared between runs of any
+  // builds. 0 if the worker was elsewhere.
+  std::int64_t driver_pace_ns = 0;
   // Allocated, run, and spent in the collector, during all of the slices. Ruby tells the last from
   // 3.1 on.
   std::int64_t objects = 0;

@@ -31,8 +31,8 @@ BOOST_DESCRIBE_STRUCT(Recipe, (),
                        short_slices, lead, call_ns, object_sizes, heap_bytes, gc_off, alone,
                        never_compiles, witness))
 BOOST_DESCRIBE_STRUCT(Sample, (),
-                      (run, round, calls, empty_ns, call_ns, pace_ns, objects, collections, gc_ns,
-                       heap_slots, not_compiled))
+                      (run, round, calls, empty_ns, call_ns, pace_ns, driver_pace_ns, objects,
+                       collections, gc_ns, heap_slots, not_compiled))
 BOOST_DESCRIBE_STRUCT(EventCount, (), (event, per_call, problem, multiplexed))
 BOOST_DESCRIBE_STRUCT(JitCounters, (), (calls, values))
 BOOST_DESCRIBE_STRUCT(Cell, (),

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "results/table/fields.hpp"
 #include "results/text/text.hpp"
@@ -50,12 +51,20 @@ void add_compiler_note(std::vector<std::string>& notes, const Executable& subjec
 }  // namespace
 
 std::vector<std::string> describe_builds(const Record& record) {
+  std::set<std::string_view> ran;
+  for (const Benchmark& benchmark : record.benchmarks) {
+    for (const Cell& cell : benchmark.cells) {
+      if (cell.failure.empty()) ran.insert(cell.executable);
+    }
+  }
   std::vector<std::string> lines;
   for (const Executable& executable : record.executables) {
     if (executable.description.empty()) continue;
     const bool elsewhere = executable.machine != record.machine;
-    lines.push_back(fmt::format("{}: {}{}", executable.name, describe(executable),
-                                elsewhere ? ", at " + describe(executable.machine) : ""));
+    lines.push_back(
+        fmt::format("{}: {}{}", executable.name,
+                    ran.contains(executable.name) ? describe(executable) : executable.description,
+                    elsewhere ? ", at " + describe(executable.machine) : ""));
   }
   return lines;
 }

@@ -47,11 +47,14 @@ void add_left_out_note(std::vector<std::string>& notes, const Analysis& analysis
       slices_left_out += process.slices_left_out;
     }
   });
-  if (processes_left_out + slices_left_out == 0) return;
-  notes.push_back(fmt::format(
-      "Left out, as the machine was disturbed: {} of the cells' {}, and {} of the others' {}.",
-      processes_left_out, counted(processes, "process", "es"), slices_left_out,
-      counted(slices, "slice")));
+  std::vector<std::string> parts;
+  if (processes_left_out > 0)
+    parts.push_back(
+        fmt::format("{} of {}", processes_left_out, counted(processes, "process", "es")));
+  if (slices_left_out > 0)
+    parts.push_back(fmt::format("{} of {}", slices_left_out, counted(slices, "slice")));
+  if (!parts.empty())
+    notes.push_back(fmt::format("Left out, as the machine was disturbed: {}.", listed(parts)));
 }
 
 void add_slowed_note(std::vector<std::string>& notes, const Analysis& analysis) {

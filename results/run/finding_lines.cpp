@@ -1,13 +1,13 @@
 #include "results/run/finding_lines.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
 
-#include <fmt/ranges.h>
 #include "results/run/run_tables.hpp"
 #include "results/run/summary.hpp"
 #include "results/table/fields.hpp"
@@ -74,6 +74,10 @@ FindingLines::Findings FindingLines::with(Verdict verdict) const {
   }
   if (verdict == Verdict::slower || verdict == Verdict::faster)
     std::ranges::sort(found, {}, [](const Finding* it) { return std::pair(-it->size(), it); });
+  if (verdict == Verdict::inconclusive) {
+    std::ranges::sort(found, {},
+                      [](const Finding* it) { return std::pair(it->suspect == nullptr, it); });
+  }
   return found;
 }
 
@@ -104,25 +108,24 @@ std::string FindingLines::headline() const {
     add_note(subjects, analysis_->record->executables[pairing.subject].*name);
     add_note(baselines, analysis_->record->executables[pairing.baseline].*name);
   }
-  // A benchmark on a pairing counts once, for the first of these that it has.
+  // A benchmark on a pairing counts for each verdict that it has at some depths.
   std::set<std::pair<std::size_t, std::size_t>> seen;
   std::vector<std::string> counts;
-  std::string_view last;
+  std::string first;
   for (const Verdict verdict : {Verdict::slower, Verdict::faster, Verdict::inconclusive,
                                 Verdict::none, Verdict::no_difference}) {
-    const std::size_t before = seen.size();
-    for (const Finding* it : with(verdict)) seen.emplace(it->pairing, it->benchmark);
-    if (seen.size() == before) continue;
-    last = verdict == Verdict::none ? "not compared" : name_of(verdict);
-    counts.push_back(fmt::format("{} in {}", last, seen.size() - before));
+    const Findings found = with(verdict);
+    if (found.empty()) continue;
+    decltype(seen) these;
+    for (const Finding* it : found) these.emplace(it->pairing, it->benchmark);
+    const std::string word(verdict == Verdict::none ? "not compared" : name_of(verdict));
+    counts.push_back(fmt::format("{} in {}", word, these.size()));
+    seen.merge(these);
+    const bool in_part = found.size() == 1 && found.front()->is_exception();
+    if (first.empty()) first = word + (in_part ? ' ' + depths_of(*found.front()) : "");
   }
   const std::string sides = listed(subjects, kNamed) + " against " + listed(baselines, kNamed);
-  if (seen.size() == 1) {
-    const Findings changes =
-        with(last == name_of(Verdict::slower) ? Verdict::slower : Verdict::faster);
-    const bool in_part = changes.size() == 1 && changes.front()->is_exception();
-    return fmt::format("{}: {}{}", sides, last, in_part ? ' ' + depths_of(*changes.front()) : "");
-  }
+  if (seen.size() == 1) return fmt::format("{}: {}", sides, first);
   counts.front() += fmt::format(" of {} comparisons", seen.size());
   return fmt::format("{}: {}", sides, fmt::join(counts, ", "));
 }
@@ -130,9 +133,15 @@ std::string FindingLines::headline() const {
 Field FindingLines::change_line(const Finding& finding) const {
   const bool in_part = finding.is_exception();
   const std::string depths = depths_of(finding);
-  std::string text =
-      fmt::format("{}{}: {}{}: ", name_of(finding.verdict), in_part ? ' ' + depths : "",
-                  name_of_benchmark(finding), name_of_pairing(finding.pairing));
+  // After a depth that went the same way, and stands alone only by its size.
+  const bool lesser =
+      finding.reach == Reach::rest && std::ranges::any_of(findings_, [&](const Finding& it) {
+        return it.pairing == finding.pairing && it.benchmark == finding.benchmark &&
+               it.reach == Reach::only && it.verdict == finding.verdict;
+      });
+  std::string text = fmt::format("{}{}{}: {}{}: ", name_of(finding.verdict),
+                                 lesser ? ", but far less" : "", in_part ? ' ' + depths : "",
+                                 name_of_benchmark(finding), name_of_pairing(finding.pairing));
   if (!depths.empty() &&
       is_against_interpreter(*analysis_->record, analysis_->pairings()[finding.pairing])) {
     return {text + shallow_and_deep(analysis_->benchmarks[finding.benchmark], finding.pairing),
@@ -141,7 +150,7 @@ Field FindingLines::change_line(const Finding& finding) const {
   text += format_interval(finding.ratio);
   if (!in_part && !depths.empty()) text += ' ' + depths + range_of(finding);
   if (finding.is_change() && finding.ratio.value) text += ", " + time_change(*finding.ratio.value);
-  return {text, tone_of(finding.verdict)};
+  return {text + suspect_of(finding), tone_of(finding.verdict)};
 }
 
 void FindingLines::add_lists(std::vector<Field>& lines, const Field& what, const Findings& findings,
@@ -154,6 +163,7 @@ void FindingLines::add_lists(std::vector<Field>& lines, const Field& what, const
                            : it->rows.size() == analysis_->benchmarks[it->benchmark].size();
     if (!whole) name += ' ' + depths_of(*it);
     if (!detail.by_pairing) name += on_subject(it->pairing);
+    name += suspect_of(*it);
     names[detail.by_pairing ? name_of_pairing(it->pairing) : ""].push_back(std::move(name));
   }
   for (const auto& [pairing, its] : names) {
@@ -193,15 +203,17 @@ std::string FindingLines::controls() const {
   const auto is_control = [&](const Finding& it) {
     return record.benchmarks[it.benchmark].is_control();
   };
-  std::vector<std::string> alike;
-  std::vector<std::string> opposite;
+  Findings alike;
+  Findings opposite;
   std::optional<bool> all_still;
+  bool moved_somewhere = false;
   for (const Finding& control : findings_) {
     const Pairing& pairing = analysis_->pairings()[control.pairing];
     // Unlike modes differ on any call.
     if (!is_control(control) ||
         record.executables[pairing.subject].mode != record.executables[pairing.baseline].mode)
       continue;
+    moved_somewhere |= control.is_change();
     // A change at one depth speaks only for that depth, and depth 0 has no `super` to explain.
     const auto shapes_got = [&](Verdict verdict) {
       return std::ranges::any_of(with(verdict), [&](const Finding* it) {
@@ -213,16 +225,24 @@ std::string FindingLines::controls() const {
     if (!shapes_got(Verdict::slower) && !shapes_got(Verdict::faster)) continue;
     all_still = all_still.value_or(true) && control.verdict == Verdict::no_difference;
     if (!control.is_change()) continue;
-    (shapes_got(control.verdict) ? alike : opposite)
-        .push_back(fmt::format("{}{} {:.2f}", name_of_benchmark(control),
-                               on_subject(control.pairing), control.figure()));
+    (shapes_got(control.verdict) ? alike : opposite).push_back(&control);
   }
-  if (!alike.empty())
-    return fmt::format("The controls without super moved as well, which points to code layout: {}.",
-                       listed(alike, 2));
+  const auto largest = [&](const Findings& controls) {
+    const Finding& it = *std::ranges::max(controls, {}, &Finding::size);
+    return fmt::format("{}{} {}{}", name_of_benchmark(it), on_subject(it.pairing),
+                       bare_ratio(it.ratio), it.is_exception() ? ' ' + depths_of(it) : "");
+  };
+  if (!alike.empty()) {
+    return fmt::format(
+        "The controls without super moved as well, which points to code layout for changes up to "
+        "theirs: {}.",
+        largest(alike));
+  }
   if (!opposite.empty())
-    return fmt::format("The controls without super moved the other way: {}.", listed(opposite, 2));
-  return all_still.value_or(false) ? "The controls without super did not move." : "";
+    return fmt::format("The controls without super moved the other way: {}.", largest(opposite));
+  if (!all_still.value_or(false)) return "";
+  return moved_somewhere ? "The controls without super moved, but not where the other shapes did."
+                         : "The controls without super did not move.";
 }
 
 }  // namespace supercall

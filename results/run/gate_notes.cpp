@@ -28,10 +28,11 @@ std::vector<std::string> deciding_cells(const Analysis& analysis) {
   for_each_gated(
       analysis, analysis.gate, [&](const Benchmark& benchmark, const Row& row, std::size_t at) {
         const Estimate& ratio = row.comparisons[at].ratio;
-        by_speed.emplace(ratio.value.value_or(ratio.high.value_or(1)),
-                         fmt::format("{}, {}: {}", row_name(benchmark, row),
-                                     pairing_name(*analysis.record, analysis.pairings()[at]),
-                                     format_interval(ratio)));
+        by_speed.emplace(
+            ratio.value.value_or(ratio.high.value_or(1)),
+            fmt::format("{}, {}{}", row_name(benchmark, row),
+                        pairing_name(*analysis.record, analysis.pairings()[at]),
+                        analysis.gate == Gate::unmeasured ? "" : ": " + format_interval(ratio)));
       });
   std::vector<std::string> cells;
   cells.reserve(by_speed.size());
@@ -69,9 +70,10 @@ std::string gate_answer(const Analysis& analysis) {
   if (analysis.gate == Gate::exempt) return "gate: no cell could be compared";
   if (analysis.gate == Gate::clear) return passed(analysis);
   const std::vector<std::string> cells = deciding_cells(analysis);
+  const char* example = analysis.gate == Gate::unmeasured ? ", such as" : "; the worst is";
   return fmt::format("gate: {}: {} {}{} {}", analysis.gate == Gate::slower ? "failed" : "no answer",
                      counted(cells.size(), "cell"), fault(analysis),
-                     cells.size() == 1 ? ":" : "; the worst is", cells.front());
+                     cells.size() == 1 ? ":" : example, cells.front());
 }
 
 std::vector<std::string> gate_cells(const Analysis& analysis) {

@@ -73,6 +73,7 @@ std::string origins_element(const Record& record) {
                            {"build identity", true}}};
   for (const Executable& it : record.executables) {
     std::vector<std::string> start;
+    start.reserve(it.environment.size());
     for (const auto& [name, value] : it.environment)
       start.push_back(fmt::format("{}={}", name, value));
     start.insert(start.end(), it.flags.begin(), it.flags.end());

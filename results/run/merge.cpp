@@ -67,6 +67,15 @@ std::vector<std::string> file_labels(const std::vector<SavedRecord>& parts) {
   return labels;
 }
 
+// Whether `whole` was merged from `part` and more.
+bool holds(const Record& whole, const Record& part) {
+  const auto has = [&](const Run& run) {
+    return run == static_cast<const Run&>(whole) || std::ranges::count(whole.merged, run) > 0;
+  };
+  return whole.merged.size() > part.merged.size() && has(part) &&
+         std::ranges::all_of(part.merged, has);
+}
+
 class Merger {
  public:
   void add(Record record, const std::string& label) {
@@ -80,8 +89,8 @@ class Merger {
       std::vector<Cell> cells = std::move(benchmark.cells);
       const std::size_t at = place_of(std::move(benchmark), label);
       for (Cell& cell : cells) {
-        const std::size_t executable = places.at(cell.executable);
-        add_cell({at, cell.depth, executable}, std::move(cell));
+        const CellKey key{at, cell.depth, places.at(cell.executable)};
+        add_cell(key, std::move(cell));
       }
     }
   }
@@ -307,8 +316,10 @@ class Merger {
 Record merge(std::vector<SavedRecord> parts) {
   std::vector<SavedRecord> distinct;
   for (SavedRecord& part : parts) {
-    if (std::ranges::count(distinct, part.record, &SavedRecord::record) == 0)
-      distinct.push_back(std::move(part));
+    const auto repeats = [&](const SavedRecord& it) {
+      return it.record == part.record || holds(it.record, part.record);
+    };
+    if (std::ranges::none_of(distinct, repeats)) distinct.push_back(std::move(part));
   }
   if (distinct.size() == 1) return std::move(distinct.front().record);
   const std::vector<std::string> labels = file_labels(distinct);

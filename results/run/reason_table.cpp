@@ -61,8 +61,10 @@ std::vector<Loss> losses(const Analysis& analysis) {
     const Row& row = analysis.benchmarks[benchmark].back();
     for (std::size_t at = 0; at < row.costs.size(); ++at) {
       const std::optional<Cost>& cost = row.costs[at];
-      if (!cost || !cost->cell->jit_counters) continue;
-      const MainReason reason = main_reason(record.executables[at].mode, *cost->cell->jit_counters);
+      if (!cost) continue;
+      const std::optional<JitCounters>& counters = cost->cell->jit_counters;
+      if (!counters) continue;
+      const MainReason reason = main_reason(record.executables[at].mode, *counters);
       if (reason.cause.empty()) continue;
       by_cause[{at, reason.cause}].emplace(ns_lost(analysis, row, at),
                                            record.benchmarks[benchmark].name);

@@ -1,11 +1,11 @@
 #include "results/run/summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
-#include <fmt/ranges.h>
 #include "results/run/reason_table.hpp"
 #include "results/run/run_tables.hpp"
 #include "results/table/fields.hpp"
@@ -40,9 +40,9 @@ std::vector<Field> change_fields(const std::vector<const Finding*>& findings) {
   if (findings.size() > 1) {
     const Finding& worst =
         **std::ranges::min_element(findings.begin(), findings.end() - 1, {}, &Finding::figure);
-    words.push_back(
-        fmt::format("{} {}", worst.obstacle.empty() ? three_digits(worst.figure()) : worst.obstacle,
-                    depths_of(worst)));
+    words.push_back(fmt::format("{} {}",
+                                worst.obstacle.empty() ? bare_ratio(worst.ratio) : worst.obstacle,
+                                depths_of(worst)));
     if (worst.verdict == Verdict::slower) tone = Tone::bad;
   }
   return {{format_interval(most.ratio), tone_of(most.verdict)},
@@ -76,7 +76,7 @@ void add_both_depths(Table& table, const Analysis& analysis, const Shapes& shape
     const bool one_depth =
         std::ranges::all_of(*rows, [&](const Row* it) { return it->depth == depth; });
     const std::string where = one_depth ? fmt::format("at depth {}", depth) : "";
-    table.columns.push_back({first ? name + ' ' + where : where, false, !first});
+    table.columns.push_back({first ? fmt::format("{} {}", name, where) : where, false, !first});
     for (std::size_t at = 0; at < shapes.size(); ++at) {
       std::vector<Field> fields = fields_of(*(*rows)[at]);
       if (!one_depth) fields.front().text += fmt::format(" at {}", (*rows)[at]->depth.value_or(0));
@@ -133,6 +133,17 @@ std::string depths_of(const Finding& finding) {
   return fmt::format("over depths {}-{}", depths.front(), depths.back());
 }
 
+std::string bare_ratio(const Estimate& ratio) {
+  return ratio.value ? three_digits(*ratio.value) : format_interval(ratio);
+}
+
+std::string suspect_of(const Finding& finding) {
+  if (finding.suspect == nullptr) return "";
+  return fmt::format(" (probably {} at depth {})",
+                     bare_ratio(finding.suspect->comparisons[finding.pairing].ratio),
+                     finding.suspect->depth.value_or(0));
+}
+
 std::vector<Table> summary_tables(const Analysis& analysis) {
   const Record& record = *analysis.record;
   Shapes shapes;
@@ -141,8 +152,9 @@ std::vector<Table> summary_tables(const Analysis& analysis) {
   }
   if (shapes.size() < 2) return {};
   Table changes = shape_table(analysis, shapes, "summary: speed ratios over all depths");
-  changes.notes = {"A ratio with no verdict is within 5% of 1: no difference found."};
+  changes.notes = {"In this table, a ratio with no verdict is within 5% of 1."};
   Table jits = shape_table(analysis, shapes, "summary: each JIT's speed over the interpreter's");
+  jits.notes = {"Only losses are marked."};
   Table costs = shape_table(analysis, shapes, "summary: ns a call");
   for (const std::size_t at : main_pairings(analysis)) {
     const Pairing& pairing = analysis.pairings()[at];

@@ -16,6 +16,12 @@ std::vector<std::size_t> main_pairings(const Analysis& analysis);
 // "at depth 5 only", "over depths 5-50"; "" for a job.
 std::string depths_of(const Finding& finding);
 
+// " (probably 0.836 at depth 20)", or "" if it has no suspect.
+std::string suspect_of(const Finding& finding);
+
+// Its value without the interval, or its bound.
+std::string bare_ratio(const Estimate& ratio);
+
 // A row for each shape: its change between builds over all depths, and each JIT against its
 // interpreter at a shallow and a deep one. Then the JITs' reasons. None for fewer than two shapes.
 std::vector<Table> summary_tables(const Analysis& analysis);

@@ -20,8 +20,8 @@ std::vector<double> pairs_of(const Cost& subject, const Cost& baseline) {
 }
 
 double pace_shift(const Cost& subject, const Cost& baseline) {
-  const double ours = median_of(subject.processes, &ProcessCost::pace_ns);
-  const double theirs = median_of(baseline.processes, &ProcessCost::pace_ns);
+  const double ours = median_of(subject.processes, &ProcessCost::driver_pace_ns);
+  const double theirs = median_of(baseline.processes, &ProcessCost::driver_pace_ns);
   const auto [quicker, slower] = std::minmax(ours, theirs);
   return quicker > 0 && slower > kSamePace * quicker ? std::log(theirs / ours) : 0;
 }

@@ -97,10 +97,12 @@ class Judge {
     }
     finding.verdict = verdict_of(finding.ratio);
     // A mean can hide a depth that has probably moved.
-    const bool hides = std::ranges::any_of(finding.rows, [&](const Row* row) {
-      return least_change(ratio(row)) > std::log1p(kIndifference);
-    });
-    if (finding.verdict == Verdict::no_difference && hides) finding.verdict = Verdict::inconclusive;
+    const auto change = [&](const Row* row) { return least_change(ratio(row)); };
+    const Row* most = std::ranges::max(finding.rows, {}, change);
+    if (!finding.is_change() && change(most) > std::log1p(kIndifference)) {
+      finding.verdict = Verdict::inconclusive;
+      finding.suspect = most;
+    }
     return finding;
   }
 

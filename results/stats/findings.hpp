@@ -24,6 +24,9 @@ struct Finding {
   Verdict verdict = Verdict::none;
   // Why there is no ratio: "failed", "not compiled", "unsupported" or "too fast to compare".
   std::string obstacle;
+  // If it is inconclusive: the depth that has probably moved most, though among so many cells that
+  // is not sure.
+  const Row* suspect = nullptr;
 
   [[nodiscard]] bool is_change() const {
     return verdict == Verdict::slower || verdict == Verdict::faster;

@@ -83,6 +83,7 @@ ProcessCost cost_in(const Sample& sample) {
   ProcessCost cost{.round = {sample.run, sample.round},
                    .empty_ns = empty_ns(sample, paced) / calls,
                    .objects = static_cast<double>(sample.objects) / all_calls,
+                   .driver_pace_ns = static_cast<double>(sample.driver_pace_ns),
                    .slices = sample.call_ns.size(),
                    .slices_left_out = sample.call_ns.size() - calling.size()};
   cost.ns = (mean_of(calling, sample.call_ns) / calls) - cost.empty_ns;

@@ -31,6 +31,7 @@ struct ProcessCost {
   // The machine's, during the slices that count and at its slowest; 0 if it was not recorded.
   double pace_ns = 0;
   double worst_pace_ns = 0;
+  double driver_pace_ns = 0;
   std::size_t slices = 0;
   std::size_t slices_left_out = 0;
 

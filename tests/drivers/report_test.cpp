@@ -35,7 +35,10 @@ TEST_CASE("no output of a real run holds a secret") {
   for (const Arguments& other :
        {Arguments{"trace", "-a", command, "-b", command, "--jit", "zjit", "-v"},
         {"profile", "-e", command, "--count-only", "-v"},
-        {"run", "-e", "env TOKEN='s3cret ruby"}}) {
+        {"run", "-e", "env TOKEN='s3cret ruby"},
+        {"run", "-e", "env", "TOKEN=s3cret", "ruby"},
+        {"run", "--rubyy=" + command},
+        {"report", scratch.path("r.json"), "--baseline", command}}) {
     const Result result = cli(other, {{"RUBY_API_KEY", "s3cret"}});
     CHECK_THAT(result.out + result.err, Has("TOKEN=..."));
     all += result.out + result.err;

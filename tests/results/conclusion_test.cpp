@@ -80,13 +80,31 @@ TEST_CASE("a change at one depth is called that") {
                              [&](const std::string&, int depth) { return speeds.at(depth); }));
   };
   CHECK_THAT(with({{4, 0.93}, {5, 0.77}, {6, 0.99}}),
-             Has("- slower at depth 5 only: zsuper: 0.7") && Has("at the other depths"));
+             Has("- slower at depth 5 only: zsuper: 0.7") && Has("- slower, but far less: ") &&
+                 Has("at the other depths"));
   CHECK_THAT(with({{4, 1}, {5, 1}, {6, 1.2}}),
              Has("faster at depth 6 only") && !Has("no difference"));
   CHECK_THAT(with({{4, 0.8}, {5, 0.77}, {6, 0.82}}), !Has("only") && Has("over depths 4-6"));
   // These cancel in the mean.
   CHECK_THAT(with({{4, 0.8}, {5, 1}, {6, 1.25}}),
              Has("slower at depth 4") && Has("faster at depth 6") && !Has("no difference"));
+}
+
+TEST_CASE("a depth that has probably moved is named though it is not sure") {
+  Record record =
+      patched(many_shapes(40), {2, 5, 10, 20, 50}, [](const std::string&, int) { return 1; });
+  record.benchmarks[30].cells[7] = cell_costing("new/nojit", 20, {700, 740, 780, 820});
+  CHECK_THAT(concluded(record),
+             Has("inconclusive: shape30") && Has("(probably 0.8") && Has(" at depth 20)"));
+}
+
+TEST_CASE("the headline counts a comparison for each way that it went") {
+  const Record record =
+      patched({"both", "same"}, {4, 5, 6}, [](const std::string& name, int depth) {
+        return name == "same" ? 1 : std::map<int, double>{{4, 0.8}, {5, 1}, {6, 1.25}}.at(depth);
+      });
+  CHECK_THAT(concluded(record),
+             Has("slower in 1 of 2 comparisons, faster in 1, no difference found in 1"));
 }
 
 TEST_CASE("equal builds seldom get a change and noisy ones are inconclusive") {
@@ -109,11 +127,17 @@ TEST_CASE("the conclusion says whether the controls moved") {
       return name == "direct" ? control : shape;
     }));
   };
-  CHECK_THAT(with(0.9, 0.9),
-             Has("controls without super moved as well") && Has("code layout: direct 0.90"));
+  CHECK_THAT(with(0.9, 0.9), Has("controls without super moved as well") &&
+                                 Has("code layout for changes up to theirs: direct 0.90"));
   CHECK_THAT(with(0.9, 1), Has("controls without super did not move"));
   CHECK_THAT(with(0.9, 1.1), Has("controls without super moved the other way"));
   CHECK_THAT(with(1, 1), !Has("controls"));
+  const Record at_one_depth =
+      patched({"zsuper", "direct"}, {2, 10, 20}, [](const std::string& name, int depth) {
+        if (name == "zsuper") return 0.9;
+        return depth == 10 ? 1.3 : 1;
+      });
+  CHECK_THAT(concluded(at_one_depth), Has("moved, but not where") && !Has("did not move"));
 }
 
 TEST_CASE("a JIT is shown at a shallow and a deep depth with its reasons by time lost") {

@@ -149,7 +149,7 @@ TEST_CASE("history says when it has only unpaired times and heeds the machine's 
                                  });
                                  for (Cell& cell : record.benchmarks[0].cells) {
                                    for (Sample& sample : cell.samples)
-                                     sample.pace_ns = {night % 3 == 1 ? 3000 : 2000};
+                                     sample.driver_pace_ns = night % 3 == 1 ? 3000 : 2000;
                                  }
                                }),
                         {});
@@ -168,6 +168,44 @@ TEST_CASE("history judges instruction counts where records have them") {
   REQUIRE(history.changes.size() == 1);
   CHECK(history.gate == Gate::slower);
   CHECK_THAT(shown(history), Has("r10..r11: zsuper at depth 1 takes +2.0% instructions"));
+}
+
+TEST_CASE("history says when a JIT is held against its own interpreter") {
+  const History history(nights(12, step_at(11, 1.2),
+                               [](int, Record& record) {
+                                 record.executables[0] = record.executables[1];
+                                 record.executables[0].name = "fixed";
+                                 record.executables[0].mode = kNoJit;
+                                 record.executables[0].baseline.clear();
+                               }),
+                        {});
+  CHECK_THAT(shown(history), Has("more time relative to fixed") && Has("With no fixed build"));
+}
+
+TEST_CASE("history does not count a merged record beside its parts") {
+  std::vector<Night> all = nights(3, flat);
+  all.push_back(all[1]);
+  all.back().merged = {all[2].id};
+  CHECK(History(all, {}).nights.size() == 3);
+  all.erase(all.begin() + 2);
+  CHECK(History(all, {}).nights.size() == 3);
+}
+
+TEST_CASE("the history's gate counts the cells that it could not judge") {
+  const auto answer = [](void (*change)(Record&)) {
+    return shown(History(nights(12, flat,
+                                [&](int night, Record& it) {
+                                  if (night == 11) change(it);
+                                }),
+                         0.03));
+  };
+  CHECK_THAT(answer([](Record&) {}), Has("gate: passed") && !Has("could not be compared"));
+  CHECK_THAT(answer([](Record& it) { it.benchmarks[0].cells.resize(6); }),
+             Has("1 cell could not be compared, such as zsuper at depth 4, trunk"));
+  CHECK_THAT(answer([](Record& it) {
+               it.benchmarks[0].cells[7].libraries = it.benchmarks[0].cells[6].libraries = "new";
+             }),
+             Has("1 cell could not be compared"));
 }
 
 TEST_CASE("the history's gate judges the newest record") {

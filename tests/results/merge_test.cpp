@@ -40,9 +40,12 @@ std::string shown(const Record& record) {
   return render_terminal(run_document(Analysis(record)), {});
 }
 
-void set_pace(Record& record, std::int64_t pace) {
+void set_pace(Record& record, std::int64_t machine, std::int64_t in_ruby) {
   for (Cell& cell : record.benchmarks[0].cells) {
-    for (Sample& sample : cell.samples) sample.pace_ns = {pace};
+    for (Sample& sample : cell.samples) {
+      sample.driver_pace_ns = machine;
+      sample.pace_ns = {in_ruby};
+    }
   }
 }
 
@@ -121,17 +124,24 @@ TEST_CASE("runs are pooled only where nothing shows that they differ") {
   CHECK_THAT(shown(whole), Has("ruby@m1 and ruby@m2 are not pooled: ") && Has(why));
 }
 
+TEST_CASE("a run that a merged record holds counts once") {
+  const Record second = trunk("2", 130, 2);
+  const Record whole = merged({trunk("1", 100, 1), second});
+  CHECK(merged({whole, second}) == whole);
+}
+
 TEST_CASE("a slower machine in one of two runs is not called a slower build") {
   Record before = trunk("1", 100, 1);
   Record after = trunk("2", 130, 2);
-  set_pace(before, 2000);
-  set_pace(after, 3000);
+  set_pace(before, 2000, 2700);
+  set_pace(after, 3000, 2700);
   Record whole = merged({before, after});
   whole.fail_if_slower = 0.05;
   CHECK(Analysis(whole).gate == Gate::undecided);
   CHECK_THAT(shown(whole),
              Has("against trunk@m1: inconclusive") && Has("different speeds of the machine"));
-  set_pace(after, 2000);
+  // As from Ruby 3.4 to 4.0.
+  set_pace(after, 2000, 5200);
   whole = merged({before, after});
   whole.fail_if_slower = 0.05;
   CHECK(Analysis(whole).gate == Gate::slower);
