@@ -24,14 +24,14 @@ std::string cell(std::string_view tag, const Column& column, Tone tone, const st
                 tone, html);
 }
 
-// A long name, such as a path, can wrap at its slashes.
+// A name can wrap at its slashes, and a unit cannot.
 std::string heading_html(const std::string& text) {
-  constexpr std::size_t kLongName = 12;
+  constexpr std::size_t kLongestUnit = std::string_view("ns/call").size();
   std::string html;
   for (const std::string_view word : words(text)) {
     html += html.empty() ? "" : " ";
-    html +=
-        boost::replace_all_copy(escape_markup(word), "/", word.size() > kLongName ? "/<wbr>" : "/");
+    html += boost::replace_all_copy(escape_markup(word), "/",
+                                    word.size() > kLongestUnit ? "/<wbr>" : "/");
   }
   return html;
 }
