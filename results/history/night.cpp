@@ -20,8 +20,9 @@ constexpr double kCoarseError = std::numbers::ln2 / 2;
 
 double day_of(const std::string& started, const std::string& file) {
   std::tm time{};
-  if (!(std::istringstream(started) >> std::get_time(&time, "%Y-%m-%dT%H:%M:%S")))
-    throw InputError(fmt::format("{}: '{}' is not a time at which it started", file, started));
+  if (!(std::istringstream(started) >> std::get_time(&time, "%Y-%m-%dT%H:%M:%SZ")))
+    throw InputError(fmt::format("{}: its start, '{}', is not written like 2027-01-04T03:00:00Z",
+                                 file, started));
   return std::chrono::duration<double, std::chrono::days::period>(
              std::chrono::seconds(::timegm(&time)))
       .count();

@@ -42,23 +42,26 @@ Field objects_field(const std::optional<Cost>& cost) {
   return {Field::of(std::round(*cost->objects_per_call * 100) / 100).text};
 }
 
-// One column where all executables allocate alike, else one for each.
-void add_objects(Table& table, const Record& record, const Section& section) {
+// Where all executables allocate alike, that is one more column of `speeds`, and the result is
+// empty.
+Table add_objects(Table& speeds, const Record& record, const Section& section) {
   std::vector<std::size_t> rubies;
   for (std::size_t at = 0; at < record.executables.size(); ++at) {
     if (record.executables[at].mode != kNative && has_cells(section, at)) rubies.push_back(at);
   }
   if (std::ranges::none_of(rubies, [&](auto at) { return any_cost(section, at, allocates); }))
-    return;
+    return {};
   const bool alike = std::ranges::all_of(section.rows, [&](const LabelledRow& labelled) {
     const auto text = [&](std::size_t at) { return objects_field(labelled.row->costs[at]).text; };
     return std::ranges::all_of(rubies, [&](auto at) { return text(at) == text(rubies.front()); });
   });
   if (alike) rubies.resize(1);
+  Table apart = alike ? Table{} : section.table("objects allocated by a call");
   for (const std::size_t at : rubies) {
-    add_column(table, section, {alike ? "objects" : record.executables[at].name + " objects"},
+    add_column(alike ? speeds : apart, section, {alike ? "objects" : record.executables[at].name},
                [&](const Row& row) { return objects_field(row.costs[at]); });
   }
+  return apart;
 }
 
 Field gc_field(const std::optional<Cost>& cost) {
@@ -104,7 +107,7 @@ void add_speeds_and_ratios(std::vector<Table>& tables, const Analysis& analysis,
     add_column(speeds, section, {.heading = "ns/call", .attached = true},
                [&](const Row& row) { return cost_field(row.costs[at]); });
   }
-  add_objects(speeds, record, section);
+  Table objects = add_objects(speeds, record, section);
 
   std::map<std::string_view, std::vector<std::size_t>, std::greater<>> by_kind;
   std::size_t count = 0;
@@ -119,6 +122,7 @@ void add_speeds_and_ratios(std::vector<Table>& tables, const Analysis& analysis,
     if (count > kComparisonsBesideSpeeds) tables.push_back(section.table(std::string(kind)));
     for (const std::size_t at : pairings) add_comparison(tables.back(), analysis, section, at);
   }
+  if (!objects.rows.empty()) tables.push_back(std::move(objects));
 }
 
 Table scaling_table(const Analysis& analysis, const std::vector<Row>& rows) {

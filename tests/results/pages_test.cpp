@@ -136,6 +136,13 @@ TEST_CASE("pages clip no column of three builds at 1300 pixels") {
       cell.jit_counters = {
           10, {{"send_fallback_send_without_block_not_optimized_method_type_optimized", 50}}};
   }
+  // All allocate alike in the first shape, and not in the second.
+  for (Benchmark& benchmark : record.benchmarks) {
+    for (Cell& cell : benchmark.cells) {
+      const bool more = benchmark.name != "zsuper" && cell.executable.ends_with("nojit");
+      for (Sample& sample : cell.samples) sample.objects = sample.calls * (more ? 2 : 1);
+    }
+  }
   CHECK(browse(record, 1300).count("clipped") == 0);
   CHECK(browse(record, 500).count("clipped") > 0);
 }
