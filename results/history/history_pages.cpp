@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "results/history/history_tables.hpp"
@@ -39,12 +40,12 @@ Chart chart_of(const Timeline& timeline, const std::vector<const Change*>& chang
     series.points.push_back(std::move(point));
   }
   for (const Change* change : changes) {
-    chart.events.push_back(
-        {change->after->night->day,
-         percent_change(change->factor()) + (change->of_instructions ? " instructions" : " time")});
+    chart.events.emplace_back(
+        change->after->night->day,
+        percent_change(change->factor()) + (change->of_instructions ? " instructions" : " time"));
   }
   for (const auto& [entry, cause] : timeline.breaks)
-    chart.events.push_back({timeline.entries[entry].night->day, cause});
+    chart.events.emplace_back(timeline.entries[entry].night->day, cause);
   return chart;
 }
 
@@ -84,8 +85,7 @@ std::string render_html(const History& history) {
   std::string body = "<header>\n" + element("h1", kTitle) +
                      conclusion_element(document.conclusion) + list_element(document.preamble) +
                      list_element(document.notes) + "</header>\n<div class=\"tables\">\n";
-  for (auto table = document.tables.rbegin(); table != document.tables.rend(); ++table)
-    body += table_element(*table);
+  for (const Table& table : std::views::reverse(document.tables)) body += table_element(table);
   body += "</div>\n";
   for_each_batch(history, [&](const std::string& heading, const std::vector<Chart>& charts) {
     body += element("h2", heading) + charts_element(charts);
