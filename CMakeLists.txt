@@ -32,6 +32,7 @@ include(cmake/Embed.cmake)
 
 add_room(generators)
 embed_files(generators embedded_ruby "generators/ruby/*.rb")
+embed_files(generators embedded_shapes "generators/shapes/*.yml")
 target_link_libraries(generators PRIVATE yaml-cpp::yaml-cpp)
 
 add_room(results)

@@ -2,14 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "generators/embedded.hpp"
 
 namespace supercall {
 namespace {
 
 std::string expand(std::string_view fragment, int depth, int level = 0) {
-  return fmt::format(fmt::runtime(fragment), fmt::arg("n", depth), fmt::arg("i", level),
-                     fmt::arg("below", level - 1));
+  std::string text(fragment);
+  boost::replace_all(text, "%{n}", std::to_string(depth));
+  boost::replace_all(text, "%{i}", std::to_string(level));
+  boost::replace_all(text, "%{below}", std::to_string(level - 1));
+  return text;
 }
 
 }  // namespace
@@ -22,6 +27,10 @@ std::string chain_definitions(const Shape& shape, int depth) {
 }
 
 std::string chain_receiver(const Shape& shape, int depth) { return expand(shape.receiver, depth); }
+
+std::string chain_check(const Shape& shape, int depth) {
+  return shape.check.empty() ? "true" : expand(shape.check, depth);
+}
 
 std::string receiver_in_turn(const Shape& shape, std::string_view counter) {
   if (shape.receivers == 1) return "receiver";
@@ -46,8 +55,8 @@ std::string loop_method(const Shape& shape, int depth, std::string_view name) {
                      countdown("calls", chain_call(shape, depth, "calls")), empty_loop(shape));
 }
 
-std::string_view heap_module() {
-  const std::string_view file = embedded_ruby("heap.rb");
+std::string_view ruby_module(std::string_view name) {
+  const std::string_view file = embedded_ruby(name);
   // A magic comment belongs at the top of a file.
   return file.substr(file.find("\n\n") + 2);
 }

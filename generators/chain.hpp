@@ -14,6 +14,9 @@ std::string chain_definitions(const Shape& shape, int depth);
 // An expression for the receiver, or for the Array of receivers.
 std::string chain_receiver(const Shape& shape, int depth);
 
+// Ruby that is true when the variable `result` is right.
+std::string chain_check(const Shape& shape, int depth);
+
 // The receiver whose turn it is, by the variables `receiver` and `counter`.
 std::string receiver_in_turn(const Shape& shape, std::string_view counter);
 
@@ -29,8 +32,8 @@ std::string empty_loop(const Shape& shape);
 // The method `name(receiver, calls, turns)`: the calling loop, then the empty loop.
 std::string loop_method(const Shape& shape, int depth, std::string_view name);
 
-// The module Heap, from heap.rb.
-std::string_view heap_module();
+// An embedded file, such as "heap.rb", to put inside a program.
+std::string_view ruby_module(std::string_view name);
 
 // A Ruby string literal for any bytes.
 std::string ruby_string(std::string_view text);

@@ -1,11 +1,13 @@
 #include "generators/exports.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "generators/benchmark_file.hpp"
 #include "generators/chain.hpp"
 #include "generators/workload.hpp"
 
@@ -13,7 +15,10 @@ namespace supercall {
 namespace {
 
 std::string heading(const Shape& shape, int depth) {
-  return fmt::format("# {} at depth {}: {}\n", shape.name, depth, shape.description);
+  return boost::replace_all_copy(
+             fmt::format("# {} at depth {}: {}", shape.name, depth, shape.description), "\n",
+             "\n# ") +
+         '\n';
 }
 
 std::string set_up(const Shape& shape, int depth) {
@@ -41,7 +46,7 @@ puts RUBY_DESCRIPTION
 puts ns < 1 ? 'under 1 ns per call' : format('%.2f ns per call, %.0f i/s', ns, 1e9 / ns)
 )",
                      heading(shape, depth), set_up(shape, depth),
-                     loop_method(shape, depth, "measure"), heap_module(),
+                     loop_method(shape, depth, "measure"), ruby_module("heap.rb"),
                      depth <= 100 ? 12'000 : 100, std::max(4, shape.receivers));
 }
 
@@ -53,9 +58,12 @@ std::string benchmark_driver(const Shape& shape, int depth) {
   const bool in_turn = shape.receivers > 1;
   std::string prelude = "\n" + set_up(shape, depth) + (in_turn ? "turn = 0\n" : "");
   prelude.pop_back();
-  return fmt::format("{}prelude: |{}\nbenchmark:\n  {}-{}: |\n    {}\n", heading(shape, depth),
-                     boost::replace_all_copy(prelude, "\n", "\n  "), shape.name, depth,
-                     chain_call(shape, depth, "(turn += 1)"));
+  YAML::Emitter name;
+  name << fmt::format("{}-{}", shape.name, depth);
+  return fmt::format(
+      "{}prelude: |{}\nbenchmark:\n  {}: |\n    {}\n", heading(shape, depth),
+      boost::replace_all_copy(prelude, "\n", "\n  "), name.c_str(),
+      boost::replace_all_copy(chain_call(shape, depth, "(turn += 1)"), "\n", "\n    "));
 }
 
 std::string ruby_bench(const Shape& shape, int depth) {
@@ -74,9 +82,11 @@ end
                      std::max(shape.receivers, 5'000 / (depth + 1)));
 }
 
+std::string entry(const Shape& shape, int /*depth*/) { return shapes_file({&shape, 1}); }
+
 constexpr std::array kExports{Export{"script", script}, Export{"worker", worker},
                               Export{"benchmark-driver", benchmark_driver},
-                              Export{"ruby-bench", ruby_bench}};
+                              Export{"ruby-bench", ruby_bench}, Export{"shape", entry}};
 
 }  // namespace
 

@@ -1,31 +1,55 @@
 #pragma once
 
-#include <cstddef>
-#include <stdexcept>
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace supercall {
 
+// One of benchmark-driver's contexts: a column for which each process runs `prelude` first.
+struct Context {
+  std::string name;
+  std::string prelude;
+  // What __FILE__ is in it.
+  std::string file;
+};
+
+// What a job's `script` is.
+enum class Form : std::uint8_t {
+  // The code of one call.
+  snippet,
+  // A Ruby file, all of which is one call.
+  program,
+  // A Ruby file that may hand its benchmarks to benchmark-ips or ruby-bench. Only running it shows
+  // which; each of them is then a job of one of the forms below.
+  suite,
+  // Such a file, of which one report is measured: a string of code, a block that is one call, or a
+  // block that is told how many calls to make.
+  string_report,
+  block_report,
+  counted_report,
+};
+
 // One of a user's own benchmarks.
 struct Job {
   std::string name;
-  std::string prelude;
+  // The file's, then the job's own. Each ends in a newline.
+  std::vector<std::string> preludes;
   std::string script;
   std::string teardown;
   std::string needs_ruby;
   // What __FILE__ is in the job's code.
   std::string file;
+  Form form = Form::snippet;
+  // Whether its author runs it only once in a process.
+  bool single_call = false;
+  std::vector<Context> contexts;
+  // A report's label, and how many before it in its file have the same.
+  std::string label;
+  int namesakes = 0;
+
+  // Two contexts are the same if their names and preludes are.
+  [[nodiscard]] bool has(const Context& context) const;
 };
-
-// Its message starts with the file's name and line.
-struct JobFileError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-constexpr std::size_t kMaxJobFileBytes = std::size_t{4} << 20;
-
-// Reads benchmark-driver's YAML.
-std::vector<Job> parse_jobs(const std::string& yaml, const std::string& file);
 
 }  // namespace supercall

@@ -1,6 +1,7 @@
 #include "generators/workload.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -15,78 +16,90 @@ constexpr int kLevelsPerGroup = 2'000;
 // Deeper chains may not fit the stack, and N subclasses take memory in proportion to N squared.
 constexpr int kSafeDepth = 5'000;
 
-std::string program_around(std::string_view loops) {
-  return fmt::format("{}\nmodule Supercall\n{}end\n{}Supercall.serve\n__END__\n",
-                     embedded_ruby("worker.rb"), heap_module(), loops);
+std::string program_around(std::string_view loops, std::string_view modules = "") {
+  return fmt::format("{}\nmodule Supercall\n{}{}end\n{}Supercall.serve\n__END__\n",
+                     embedded_ruby("worker.rb"), ruby_module("heap.rb"), modules, loops);
 }
 
 // No JIT compiles a class body, whatever its call threshold.
-std::string interpreted_loop(const Shape& shape) {
+std::string interpreted_loop(std::string_view loop, std::string_view receiver) {
   return fmt::format(R"(def Supercall.interpret(*arguments)
   @arguments = arguments
   class << self
   receiver, _, turns = Supercall.instance_variable_get(:@arguments)
 {}  end
 end
-Supercall.add({}, Supercall.method(:interpret), Array.new({}))
+Supercall.add({}, Supercall.method(:interpret), {})
 )",
-                     empty_loop(shape), kInterpretedLoop, shape.receivers);
+                     loop, kInterpretedLoop, receiver);
 }
 
-// One hierarchy, and for each depth a loop of its own, so a call site of its own.
+// The chain, and for each depth a loop of its own, so a call site of its own.
 std::string hierarchy(const Shape& shape, std::span<const int> depths) {
-  const int deepest = std::ranges::max(depths);
-  std::string text =
-      deepest > kSafeDepth ? fmt::format("Supercall.need_frames({})\n", deepest) : "";
-  text += fmt::format("module Depth{}\n{}", deepest, chain_definitions(shape, deepest));
+  std::string text = chain_definitions(shape, std::ranges::max(depths));
   for (const int depth : depths) {
     text += loop_method(shape, depth, fmt::format("self.loop{}", depth));
     text += fmt::format(
-        "Supercall.add({0}, method(:loop{0}), {1}) {{ |receiver| result = {2}; {3} }}\n", depth,
-        chain_receiver(shape, depth), chain_call(shape, depth, "0"), shape.right_answer);
+        "Supercall.add({0}, method(:loop{0}), ({1}\n)) {{ |receiver|\nresult = {2}\n{3}\n}}\n",
+        depth, chain_receiver(shape, depth), chain_call(shape, depth, "0"),
+        chain_check(shape, depth));
   }
-  return text + "end\n";
+  return text;
 }
 
-// A lambda sees the prelude's local variables and top-level self, and a JIT compiles it as it does
-// a method. Its count ends below 0 unless the script breaks out, even on the last call.
-std::string job_loop(const Job& job) {
-  std::string code = job.prelude;
-  code += fmt::format(R"(Supercall.add(0, lambda do |__receiver, __calls, __turns|
-  while (__calls -= 1) >= 0
-    {}
-  end
-  while (__turns -= 1) >= 0
-  end
-  __calls < 0 ? :looped : :broke
-end, nil, :looped)
-)",
-                      job.script);
-  if (!job.teardown.empty())
-    code += fmt::format("Supercall.teardown = proc do\n{}end\n", job.teardown);
-  // The code's line numbers are not the YAML file's.
-  return fmt::format(R"(Supercall.age_malloc
-begin
-  eval({0}.dup.force_encoding('UTF-8'), TOPLEVEL_BINDING, {1})
-rescue SyntaxError
-  raise SyntaxError, $!.message.b.gsub(/^#{{Regexp.escape({1}.b)}}:\d+: /n, '')
-end
-)",
-                     ruby_string(code), ruby_string(job.file));
+// A user's shape has a process for each depth, and so the top level to itself.
+std::string chain_loops(const Shape& shape, std::span<const int> depths) {
+  const int deepest = std::ranges::max(depths);
+  if (!shape.is_ours()) {
+    return fmt::format("Supercall.age_malloc\nSupercall::Job.chain({}, {})\n",
+                       ruby_string(shape.file), ruby_string(hierarchy(shape, depths)));
+  }
+  const bool needs_stack = deepest > kSafeDepth && shape.level_frames > 0;
+  return fmt::format("{}module Depth{}\n{}end\n",
+                     needs_stack ? fmt::format("Supercall.need_frames({})\n", deepest) : "",
+                     deepest, hierarchy(shape, depths));
+}
+
+std::string shape_program(const Shape& shape, std::span<const int> depths) {
+  std::string loops =
+      interpreted_loop(empty_loop(shape), fmt::format("Array.new({})", shape.receivers));
+  if (shape.sharing == Sharing::hierarchy) {
+    loops += chain_loops(shape, depths);
+  } else {
+    for (const int& depth : depths) loops += chain_loops(shape, {&depth, 1});
+  }
+  return program_around(loops, shape.is_ours() ? "" : ruby_module("job.rb"));
+}
+
+// A call of job.rb or suite.rb.
+std::string job_loop(const Job& job, const Context& context) {
+  const std::string file = ruby_string(job.file);
+  const std::string script = ruby_string(job.script);
+  if (job.form == Form::program) return fmt::format("Job.program({}, {})", file, script);
+  if (job.form == Form::suite) return fmt::format("Suite.list({}, {})", file, script);
+  if (job.form != Form::snippet) {
+    return fmt::format("Suite.measure({}, {}, {}, {})", file, script, ruby_string(job.label),
+                       job.namesakes);
+  }
+  std::string preludes = ruby_string(context.prelude);
+  for (const std::string& prelude : job.preludes) preludes += ", " + ruby_string(prelude);
+  return fmt::format("Job.snippet({}, [{}], {}, {})", file, preludes, script,
+                     ruby_string(job.teardown));
 }
 
 }  // namespace
 
-std::string worker_program(const Workload& workload, std::span<const int> depths) {
-  if (workload.is_job()) return program_around(interpreted_loop({}) + job_loop(workload.job));
-  const Shape& shape = *workload.shape;
-  std::string loops = interpreted_loop(shape);
-  if (shape.sharing == Sharing::hierarchy) {
-    loops += hierarchy(shape, depths);
-  } else {
-    for (const int& depth : depths) loops += hierarchy(shape, {&depth, 1});
-  }
-  return program_around(loops);
+std::string worker_program(const Workload& workload, std::span<const int> depths,
+                           const Context& context) {
+  if (!workload.is_job()) return shape_program(*workload.shape, depths);
+  const Job& job = workload.job;
+  std::string modules(ruby_module("job.rb"));
+  if (job.form != Form::snippet && job.form != Form::program) modules += ruby_module("suite.rb");
+  const std::string turn = workload.proof_loop(0) == kBareLoop ? "receiver&.call" : "";
+  return program_around(
+      fmt::format("{}Supercall.age_malloc\nSupercall::{}\n",
+                  interpreted_loop(countdown("turns", turn), "nil"), job_loop(job, context)),
+      modules);
 }
 
 std::string idle_program() { return program_around(""); }
@@ -112,7 +125,13 @@ std::vector<std::vector<int>> group_depths(const Workload& workload, std::span<c
 
 std::string sample_source(const Workload& workload) {
   if (workload.is_job()) {
-    return fmt::format("{}# each call:\n{}\n", workload.job.prelude, workload.job.script);
+    const Job& job = workload.job;
+    if (job.form != Form::snippet) return job.script;
+    std::string text;
+    for (const Context& context : job.contexts)
+      text += fmt::format("# in the context {}:\n{}", context.name, context.prelude);
+    return fmt::format("{}{}{}# each call:\n{}\n", text, text.empty() ? "" : "# in all:\n",
+                       fmt::join(job.preludes, ""), job.script);
   }
   constexpr int kDepth = 2;
   const Shape& shape = *workload.shape;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 
 // The numbers that measuring depends on, each with its reason. Times are in nanoseconds.
@@ -31,6 +32,10 @@ constexpr double kSettlingCalls = 50;
 // One entry into a long loop. It is short beside the machine's changes of speed, and long beside
 // the worker's own work between two entries.
 constexpr double kWindowNs = 500e3;
+// A loop that a user wrote may do work each time that it is entered. Its window is then this many
+// times as long as that, up to the length that benchmark-ips spreads such work over.
+constexpr double kWindowsPerEntry = 100;
+constexpr double kLongestWindowNs = 100e6;
 // The shortest span: filling the caches again after another process is then a small part of it.
 constexpr double kShortestSpanNs = 4e6;
 // The longest that one process runs before its partner has the CPU, so that both meet the same
@@ -62,6 +67,9 @@ constexpr double kConcurrentShare = 0.02;
 // span is at least half as long. The last attempt is nearly the witness itself.
 inline constexpr std::array kSkippedShares{0.0, 1.0 / 16, 1.0 / 2};
 
+// A round has a process of each executable for the benchmark that others are compared with, and for
+// up to this many of those. More would take memory, and put the two sides of a pair further apart.
+constexpr std::size_t kMostRivalsInRound = 4;
 // A start that is never quicker than this is expensive, and fewer processes are enough.
 constexpr auto kExpensiveStart = std::chrono::seconds(1);
 // The wait for a JIT's C compiler is outside the time limit, so it has a limit of its own.

@@ -36,8 +36,11 @@ std::chrono::nanoseconds nanoseconds(double ns) {
   return std::chrono::nanoseconds(std::llround(ns));
 }
 
+double window_ns(const Recipe& recipe) { return std::max(kWindowNs, recipe.least_window_ns); }
+
 void set_span(Recipe& recipe, double span) {
-  recipe.windows = whole(std::min(span, span * recipe.call_ns / kWindowNs));
+  span = std::max(span, recipe.least_window_ns / recipe.call_ns);
+  recipe.windows = whole(std::min(span, span * recipe.call_ns / window_ns(recipe)));
   recipe.window = whole(span / static_cast<double>(recipe.windows));
 }
 
@@ -61,14 +64,14 @@ int pieces_in_span(const Recipe& recipe) {
 
 Piece piece_of(int depth, const Recipe& recipe, int nth, int count) {
   const std::int64_t calls = recipe.window;
-  const double window_ns = static_cast<double>(calls) * recipe.call_ns;
+  const double one_ns = static_cast<double>(calls) * recipe.call_ns;
   const auto run_in = static_cast<std::int64_t>(
       std::min(std::max(kRunInCalls, static_cast<double>(calls)), kPieceNs / recipe.call_ns));
   if (recipe.short_slices) {
     // The first of its two repeats is a run-in too.
     const Order slice{depth, 2, recipe.lead, calls, calls};
-    if (run_in <= calls) return {{slice}, 0, window_ns};
-    return {{{depth, 2, 0, 0, (run_in - calls + 1) / 2}, slice}, 1, window_ns};
+    if (run_in <= calls) return {{slice}, 0, one_ns};
+    return {{{depth, 2, 0, 0, (run_in - calls + 1) / 2}, slice}, 1, one_ns};
   }
   const std::int64_t windows =
       (recipe.windows * (nth + 1) / count) - (recipe.windows * nth / count);
@@ -76,7 +79,7 @@ Piece piece_of(int depth, const Recipe& recipe, int nth, int count) {
   // Calls between two pieces would break the span. An order without any still warms the worker.
   const bool first = recipe.windows * nth / count == 0;
   Piece piece{
-      {{.depth = depth, .calls = first ? run_in : 0}}, 1, static_cast<double>(windows) * window_ns};
+      {{.depth = depth, .calls = first ? run_in : 0}}, 1, static_cast<double>(windows) * one_ns};
   const std::int64_t timed = calls - (2 * recipe.lead);
   piece.orders.resize(static_cast<std::size_t>(1 + windows), {depth, 1, recipe.lead, timed, timed});
   return piece;

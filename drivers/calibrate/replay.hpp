@@ -15,6 +15,9 @@ std::int64_t whole(double count);
 
 std::chrono::nanoseconds nanoseconds(double ns);
 
+// How long one entry into the loop should last.
+double window_ns(const Recipe& recipe);
+
 // Splits about so many calls into windows.
 void set_span(Recipe& recipe, double span);
 

@@ -16,7 +16,7 @@ struct GenerateOptions {
 
 int generate(const GenerateOptions& options) {
   const Export& format = *std::ranges::find(exports(), options.as, &Export::name);
-  print(format.write(*options.chain.shape, options.chain.depth));
+  print(format.write(options.chain.shape(), options.chain.depth));
   return 0;
 }
 
@@ -29,9 +29,12 @@ Subcommand generate_command() {
   return {
       "generate",
       "Print one chain as a program of its own",
-      {options->chain.shape_option(), options->chain.depth_option(), as},
+      {options->chain.shape_option(), options->chain.file_option(), options->chain.depth_option(),
+       as},
       {{"supercall generate --shape kwargs --depth 5 > bug.rb", "a script that times itself"},
-       {"supercall generate --depth 20 --as benchmark-driver > super.yml", "for benchmark-driver"}},
+       {"supercall generate --depth 20 --as benchmark-driver > super.yml", "for benchmark-driver"},
+       {"supercall generate --shape kwargs --as shape > mine.yml",
+        "a shape to edit, and then to run"}},
       [options] { return generate(*options); }};
 }
 

@@ -39,7 +39,7 @@ bool add_times(const ProfileOptions& options, Lineup& lineup, Profile& profile, 
   try {
     if (!usable) throw MeasureError(problem);
     const Sampling sampling =
-        sample_chain(profile, lineup, *options.chain.shape, options.chain.depth, log);
+        sample_chain(profile, lineup, options.chain.shape(), options.chain.depth, log);
     document.preamble.back() += fmt::format(", {} calls in {}", profile.calls,
                                             counted(sampling.processes, "process", "es"));
     if (sampling.not_compiled) {
@@ -58,12 +58,13 @@ bool add_times(const ProfileOptions& options, Lineup& lineup, Profile& profile, 
   }
 }
 
-int run_profile(const ProfileOptions& options) {
+int run_profile(ProfileOptions& options) {
   if (options.count_only && options.sample_only) {
     throw InputError("--count-only and --sample-only exclude each other");
   }
-  const Shape& shape = *options.chain.shape;
+  const Shape& shape = options.chain.shape();
   const Log log = console_log(options.verbose);
+  options.rubies.for_jobs = !shape.is_ours();
   Lineup lineup = line_up(options.rubies, log);
   Runtime& runtime = lineup.runtimes.front();
   if (!runtime.failure.empty()) throw MeasureError(runtime.failure);
@@ -75,7 +76,15 @@ int run_profile(const ProfileOptions& options) {
                                  fmt::format("{} at depth {}", shape.name, options.chain.depth)},
                     .notes = lineup.notes};
   Profile profile;
-  if (!options.sample_only) profile.counts = count_chain(runtime, shape, options.chain.depth);
+  try {
+    if (!options.sample_only) profile.counts = count_chain(runtime, shape, options.chain.depth);
+  } catch (const Uncountable& error) {
+    const std::string problem =
+        fmt::format("cannot count {} exactly on this Ruby: {}", shape.name, error.what());
+    if (options.count_only) throw MeasureError(problem);
+    options.sample_only = true;
+    document.notes.push_back("There are only times, since supercall " + problem);
+  }
   const bool complete = options.count_only || add_times(options, lineup, profile, document, log);
   if (profile.weights.empty()) document.preamble.back() += ", one call";
   lineup.dismiss();
@@ -108,6 +117,7 @@ Subcommand profile_command() {
               if (it.rubies.executables.size() != 1) throw InputError("give one executable");
             }},
            it.chain.shape_option(),
+           it.chain.file_option(),
            it.chain.depth_option(),
            {"--specialized", "", "Keep specialised instructions and YJIT's code paths apart",
             enable(it.specialized)},

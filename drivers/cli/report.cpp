@@ -3,6 +3,7 @@
 
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/outputs.hpp"
+#include "drivers/cli/selection.hpp"
 #include "drivers/process/files.hpp"
 #include "results/model/input_error.hpp"
 #include "results/model/json.hpp"
@@ -15,6 +16,7 @@ namespace {
 struct ReportOptions {
   std::vector<std::string> files;
   std::string baseline;
+  std::string versus;
   std::optional<double> fail_if_slower;
   RunOutputs outputs;
 };
@@ -27,6 +29,7 @@ int report(const ReportOptions& options) {
   }
   Record record = merge(std::move(parts));
   choose_baselines(record.executables, options.baseline);
+  if (!options.versus.empty()) choose_versus(record.benchmarks, options.versus);
   if (options.fail_if_slower) {
     if (std::ranges::none_of(record.executables, &Executable::gated))
       throw InputError(
@@ -51,6 +54,7 @@ Subcommand report_command() {
                .repeatable = true,
                .required = true},
               baseline_option(options->baseline),
+              versus_option(options->versus),
               gate_option(options->fail_if_slower,
                           "Exit 1 if a cell is surely this much slower than its baseline")});
   return {"report",

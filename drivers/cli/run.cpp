@@ -9,9 +9,11 @@
 #include "drivers/cli/commands.hpp"
 #include "drivers/cli/console.hpp"
 #include "drivers/cli/run_options.hpp"
+#include "drivers/measure/reports.hpp"
 #include "drivers/measure/sweep.hpp"
 #include "drivers/passes/jit_counters.hpp"
 #include "drivers/process/host.hpp"
+#include "drivers/runtime/contexts.hpp"
 #include "results/model/input_error.hpp"
 #include "results/model/privacy.hpp"
 #include "results/run/run_notes.hpp"
@@ -45,10 +47,13 @@ std::string baseline_name(const std::string& typed, const Record& record) {
 }
 
 // Returns the signal that cut it short, or 0.
-int measure(const RunOptions& options, Record& record) {
+int measure(RunOptions& options, Record& record) {
   const Log log = console_log(options.verbose);
   ProgressBar bar;
   Lineup lineup = line_up(options.rubies, log);
+  list_reports(options.plan.workloads, lineup, record.errors);
+  options.selection.narrow(options.plan.workloads);
+  add_contexts(lineup, options.plan.workloads);
   const std::vector<Group> groups = lay_out(options.plan, lineup, record);
   choose_baselines(record.executables, baseline_name(options.baseline, record));
   const auto has_failed = [](const Runtime& runtime) { return !runtime.failure.empty(); };
@@ -87,16 +92,20 @@ int run(RunOptions& options) {
 
 Subcommand run_command() {
   auto options = std::make_shared<RunOptions>();
-  return {"run",
-          "Measure super chains, with and without each JIT",
-          options->options(),
-          {{"supercall run 50 5", "depths 0, 5, ... 50 on the ruby on PATH"},
-           {"supercall run --shape all -o map.json", "every form of super, and keep the record"},
-           {"supercall run --ruby master::~/master/bin/ruby --ruby patch::~/patch/bin/ruby",
-            "is the patch faster than master?"},
-           {"supercall run --ruby docker://rubylang/ruby:master --jit zjit", "trunk, in its image"},
-           {"supercall run --file vm_super.yml", "a benchmark-driver file"}},
-          [options] { return run(*options); }};
+  return {
+      "run",
+      "Measure super chains or your own code, with and without each JIT",
+      options->options(),
+      {{"supercall run 50 5", "depths 0, 5, ... 50 on the ruby on PATH"},
+       {"supercall run --shape all -o map.json", "every form of super, and keep the record"},
+       {"supercall run --ruby master::~/master/bin/ruby --ruby patch::~/patch/bin/ruby",
+        "is the patch faster than master?"},
+       {"supercall run --ruby docker://rubylang/ruby:master --jit zjit", "trunk, in its image"},
+       {"supercall run --shape zsuper --versus direct", "what super costs beside a plain call"},
+       {"supercall run --prelude 'o = 1' --code 'direct::o.succ' --code 'send::o.send(:succ)'",
+        "is one form faster than another?"},
+       {"supercall run vm_super.yml ips_script.rb", "files of benchmark-driver and benchmark-ips"}},
+      [options] { return run(*options); }};
 }
 
 }  // namespace supercall

@@ -5,13 +5,10 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <filesystem>
 #include <random>
 
 #include "drivers/cli/values.hpp"
-#include "drivers/process/files.hpp"
 #include "results/model/input_error.hpp"
-#include "results/text/names.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
@@ -19,8 +16,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Text = const std::string&;
-
-constexpr std::size_t kMaxRubies = 64;
 
 std::vector<std::string> jit_names() {
   std::vector<std::string> names;
@@ -43,29 +38,6 @@ Option engine_option(std::string& engine) {
           .choices = {"docker", "podman"}};
 }
 
-std::vector<Option> RunOptions::work_options() {
-  std::vector<std::string> shapes = shape_names();
-  shapes.emplace_back("all");
-  return {
-      {"MAX", "N", "The deepest chain (default: 50)", [this](Text it) { max_ = parse_depth(it); }},
-      {"STEP", "N", "The distance between depths (default: 5)",
-       [this](Text it) { step_ = parse_count(it, 1, kMaxDepth); }},
-      {"--depths", "LIST", "These depths instead: 0,1,2,10..50:10",
-       [this](Text it) { plan.depths = parse_depths(it); }},
-      {.names = "--shape",
-       .value = "NAMES",
-       .help = "Shapes, with commas between them, or 'all' (default: zsuper)",
-       .set = [this](Text it) { add_shapes(it); },
-       .suggestions = std::move(shapes),
-       .repeatable = true},
-      {.names = "--file",
-       .value = "FILE",
-       .help = "Run the jobs of a benchmark-driver YAML file instead of shapes",
-       .set = [this](Text it) { add_jobs(expand_home(it)); },
-       .repeatable = true},
-  };
-}
-
 std::vector<Option> RunOptions::ruby_options() {
   const auto versions = [this](VersionManager manager) {
     return
@@ -86,7 +58,7 @@ std::vector<Option> RunOptions::ruby_options() {
       {.names = "-e,--executables",
        .value = "COMMAND",
        .help = "Executables as given, '[NAME::]COMMAND;...'; the first is the baseline",
-       .set = [this](Text it) { extend(rubies.executables, parse_specs(it)); },
+       .set = [this](Text it) { add_executables(it); },
        .repeatable = true},
       {.names = "--rbenv",
        .value = "VERSIONS",
@@ -111,7 +83,8 @@ std::vector<Option> RunOptions::sampling_options() {
       {"--max-time", "TIME",
        "Start no round after this, but for the first two (default: 30s or more)",
        [this](Text it) { plan.max_time = parse_duration(it); }},
-      {"--timeout", "TIME", "Give up on a worker that is this late (default: 10s; 60s with --file)",
+      {"--timeout", "TIME",
+       "Give up on a worker that is this late (default: 10s; 60s for your code)",
        [this](Text it) { timeout_ = parse_duration(it); }},
       {"--seed", "N", "Fix the order in which executables take turns",
        [this](Text it) {
@@ -129,7 +102,7 @@ std::vector<Option> RunOptions::sampling_options() {
 }
 
 std::vector<Option> RunOptions::options() {
-  std::vector<Option> all = work_options();
+  std::vector<Option> all = selection.options();
   extend(all, ruby_options());
   extend(all, sampling_options());
   all.push_back({"--jit-stats", "", "Also record each JIT's counters, in a pass of their own",
@@ -141,31 +114,11 @@ std::vector<Option> RunOptions::options() {
   return all;
 }
 
-void RunOptions::add_shapes(const std::string& names) {
-  const auto add = [this](const Shape& shape) {
-    if (std::ranges::count(plan.workloads, &shape, &Workload::shape) == 0) {
-      plan.workloads.push_back(Workload::of(shape));
-    }
-  };
-  for (const std::string& name : parse_list(names)) {
-    if (name == "all") {
-      std::ranges::for_each(catalogue(), add);
-    } else {
-      add(parse_shape(name));
-    }
-  }
-}
-
-void RunOptions::add_jobs(const std::string& file) {
+void RunOptions::add_executables(const std::string& text) {
   try {
-    for (Job& job : parse_jobs(read_file(file, kMaxJobFileBytes), file)) {
-      job.name = valid_utf8(job.name);
-      // So that require_relative and __dir__ work.
-      job.file = std::filesystem::absolute(file);
-      plan.workloads.push_back(Workload::of(job));
-    }
-  } catch (const JobFileError& error) {
-    throw InputError(error.what());
+    extend(rubies.executables, parse_specs(text));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}; {}", error.what(), kCodeHint));
   }
 }
 
@@ -182,27 +135,17 @@ void RunOptions::complete() {
   const auto refuse = [](bool wrong, const std::string& problem) {
     if (wrong) throw InputError(problem);
   };
-  if (plan.workloads.empty()) add_shapes("zsuper");
-  const auto jobs = std::ranges::count_if(plan.workloads, &Workload::is_job);
-  rubies.for_jobs = jobs > 0;
-  refuse(jobs > 0 && jobs < std::ssize(plan.workloads), "give --shape or --file, not both");
-  refuse(jobs > 0 && (max_ || !plan.depths.empty() || rubies.native),
-         "the jobs of --file have no depths; leave out MAX, --depths and --native");
-  refuse(max_ && !plan.depths.empty(), "give MAX and STEP or --depths, not both");
+  selection.load(plan);
+  rubies.for_jobs = !std::ranges::all_of(plan.workloads, &Workload::known_steady);
+  refuse(rubies.native && plan.workloads.front().is_job(),
+         "jobs have no depths; leave out --native");
   refuse(!rubies.jits.empty() && rubies.builds.empty() && !rubies.executables.empty(),
          "--jit chooses among the JITs of --ruby; with -e, put the JIT's flag in the command");
   refuse(rubies.builds.size() + rubies.executables.size() > kMaxRubies,
          fmt::format("that is over the limit of {} Rubies", kMaxRubies));
 
-  if (plan.depths.empty()) {
-    const int deepest = max_.value_or(50);
-    plan.depths = parse_depths(fmt::format("0..{}:{}", deepest, step_));
-    if (plan.depths.back() != deepest) plan.depths.push_back(deepest);
-  }
-  UniqueNames names;
-  for (Workload& workload : plan.workloads) workload.name = names.claim(workload.name);
   plan.seed = seed_ ? *seed_ : std::random_device{}();
-  rubies.timeout = timeout_.value_or(jobs > 0 ? 60s : 10s);
+  rubies.timeout = timeout_.value_or(rubies.for_jobs ? 60s : 10s);
   perf.complete();
   rubies.same_jits = fail_if_slower.has_value();
   rubies.with_identity = outputs.need_identity();

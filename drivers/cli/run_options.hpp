@@ -7,6 +7,7 @@
 #include "drivers/cli/definition.hpp"
 #include "drivers/cli/outputs.hpp"
 #include "drivers/cli/perf_options.hpp"
+#include "drivers/cli/selection.hpp"
 #include "drivers/runtime/lineup.hpp"
 #include "drivers/schedule/plan.hpp"
 
@@ -21,6 +22,7 @@ class RunOptions {
   // Checks the options against each other and fills in the defaults. Throws InputError.
   void complete();
 
+  Selection selection;
   Plan plan;
   LineupRequest rubies;
   RunOutputs outputs;
@@ -32,15 +34,11 @@ class RunOptions {
   bool verbose = false;
 
  private:
-  std::vector<Option> work_options();
   std::vector<Option> ruby_options();
   std::vector<Option> sampling_options();
-  void add_shapes(const std::string& names);
-  void add_jobs(const std::string& file);
+  void add_executables(const std::string& text);
   void add_jits(const std::string& names);
 
-  std::optional<int> max_;
-  int step_ = 5;
   std::optional<std::uint64_t> seed_;
   std::optional<Clock::duration> timeout_;
 };

@@ -56,7 +56,7 @@ std::vector<Subject> subjects_of(const TraceOptions& options) {
     return options.listed;
   }
   if (options.test) return {*options.test};
-  Subject chain = chain_subject(*options.chain.shape, options.chain.depth);
+  Subject chain = chain_subject(options.chain.shape(), options.chain.depth);
   if (options.for_jsc()) {
     if (chain.shape != catalogue().data()) complain("jsc has one shape, the plain class chain");
     chain.name = fmt::format("class chain at depth {}", chain.depth);
@@ -195,6 +195,7 @@ std::vector<Option> all_options(TraceOptions& options) {
                .set = store(options.jit),
                .choices = {"yjit", "zjit", "rjit", "mjit", kJsc}},
               choosing_chain(options, options.chain.shape_option()),
+              choosing_chain(options, options.chain.file_option()),
               choosing_chain(options, options.chain.depth_option()),
               {"--test", "ARGS", "Trace this instead: a file, or the engine's arguments, quoted",
                [&options](Text it) { options.test = test_subject(it); }},

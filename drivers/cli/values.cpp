@@ -94,17 +94,4 @@ std::vector<std::string> parse_list(std::string_view text) {
   return items;
 }
 
-const Shape& parse_shape(std::string_view name) {
-  if (const Shape* shape = find_shape(name)) return *shape;
-  throw InputError(
-      fmt::format("there is no shape '{}'; did you mean '{}'? 'supercall shapes' lists them", name,
-                  closest_shape(name).name));
-}
-
-std::vector<std::string> shape_names() {
-  std::vector<std::string> names;
-  for (const Shape& shape : catalogue()) names.emplace_back(shape.name);
-  return names;
-}
-
 }  // namespace supercall

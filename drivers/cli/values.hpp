@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "drivers/process/child.hpp"
-#include "generators/shape.hpp"
 
 // Option values as users type them. Each throws InputError, saying what is allowed.
 namespace supercall {
@@ -30,10 +29,5 @@ Clock::duration parse_duration(std::string_view text);
 
 // The items between commas, trimmed, without empty ones. There is at least one.
 std::vector<std::string> parse_list(std::string_view text);
-
-// Suggests a name for a misspelt one.
-const Shape& parse_shape(std::string_view name);
-
-std::vector<std::string> shape_names();
 
 }  // namespace supercall

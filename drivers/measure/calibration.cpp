@@ -6,6 +6,7 @@
 #include "drivers/calibrate/replay.hpp"
 #include "drivers/calibrate/steady.hpp"
 #include "drivers/calibrate/witness.hpp"
+#include "drivers/measure/once.hpp"
 #include "drivers/measure/warm_up.hpp"
 #include "drivers/measure/witnesses.hpp"
 
@@ -32,6 +33,11 @@ void glance(Process& process) {
       size_warm_up(loop->recipe, static_cast<double>(reply.timings.front().call_ns),
                    process.group->workload->receivers());
       loop->recipe.gc_off |= process.worker->hello().gc_off;
+      if (process.group->workload->job.form != Form::counted_report) return;
+      // The report's own loop is entered only where there are calls, and must be compiled too.
+      loop->recipe.warm_calls = 1;
+      loop->recipe.least_window_ns =
+          std::min(kLongestWindowNs, kWindowsPerEntry * loop->recipe.call_ns);
     });
   }
 }
@@ -116,7 +122,8 @@ void find_exits(Process& process) {
     const std::int64_t turns =
         std::max(kProofTurns, whole(static_cast<double>(lead) * loop->recipe.call_ns));
     std::vector<Order> orders = readings(kInterpretedLoop, 0, kProofTurns);
-    std::ranges::copy(readings(loop->depth, lead, turns), std::back_inserter(orders));
+    std::ranges::copy(readings(process.group->workload->proof_loop(loop->depth), lead, turns),
+                      std::back_inserter(orders));
     process.time(std::move(orders), false, [&process, loop, lead, turns](const Timings& reply) {
       const std::span timings(reply.timings);
       process.interpreted.add(empty_turn_ns(timings.first(kReadings), kProofTurns));
@@ -126,12 +133,20 @@ void find_exits(Process& process) {
   }
 }
 
-// They are wanted where the build's identity is: to tell which runs can be pooled.
-void identify_libraries(Process& process) {
-  if (!process.group->workload->is_job() || process.runtime->executable.identity.empty()) return;
-  process.post(IdentifyLibraries{}, 0, nullptr, [&process](std::string& digest) {
-    process.cell_of(process.loops.front()).libraries = std::move(digest);
-  });
+std::vector<std::vector<bool>> lacking_recipes(const Group& group) {
+  std::vector<std::vector<bool>> lacking;
+  for (const std::vector<Cell*>& row : group.cells) {
+    lacking.emplace_back();
+    for (const Cell* cell : row)
+      lacking.back().push_back(is_runnable(*cell) && cell->recipes.empty());
+  }
+  return lacking;
+}
+
+bool is_too_slow_to_warm(const Process& process) {
+  const Loop& loop = process.loops.front();
+  return process.group->workload->is_job() && !loop.compiled && loop.recipe.never_compiles &&
+         loop.warmed == 0;
 }
 
 void keep(Process& process) {
@@ -154,14 +169,10 @@ void keep(Process& process) {
 }  // namespace
 
 void calibrate(const Group& group, Lineup& lineup, const Budget& budget, std::size_t attempt) {
-  const auto lacks_recipe = [&](std::size_t row, std::size_t executable) {
-    const Cell& cell = *group.cells[row][executable];
-    return is_runnable(cell) && cell.recipes.empty();
-  };
   Needs needs(lineup.runtimes.size());
   // A loop that ends its process takes the others with it, and they get another.
   for (;;) {
-    std::vector<Process> processes = processes_for(group, lineup, 0, lacks_recipe);
+    std::vector<Process> processes = processes_for(group, lineup, 0, lacking_recipes(group));
     if (processes.empty()) break;
     for (Process& process : processes) {
       for (Loop& loop : process.loops) {
@@ -176,6 +187,11 @@ void calibrate(const Group& group, Lineup& lineup, const Budget& budget, std::si
     } else if (!hear_witnesses(processes, needs, budget, attempt)) {
       finish(processes, false);
       continue;
+    }
+    if (std::ranges::any_of(processes, is_too_slow_to_warm)) {
+      finish(processes, false);
+      time_once(group, "a call is too slow to warm up in a third of --max-time");
+      break;
     }
     in_each(processes, find_exits);
     in_each(processes, identify_libraries);

@@ -41,8 +41,10 @@ void Process::start(std::span<Process> processes) {
     std::vector<int> depths;
     depths.reserve(process.loops.size());
     for (const Loop& loop : process.loops) depths.push_back(loop.depth);
-    process.guard(nullptr,
-                  [&] { process.worker->load(worker_program(*process.group->workload, depths)); });
+    process.guard(nullptr, [&] {
+      process.worker->load(
+          worker_program(*process.group->workload, depths, process.runtime->context));
+    });
   }
 }
 
@@ -132,17 +134,14 @@ const std::string& Process::failure_of(const Loop& loop) const {
   return loop.failure.empty() ? failure_ : loop.failure;
 }
 
-std::vector<Process> processes_for(
-    const Group& group, Lineup& lineup, std::size_t nth,
-    const std::function<bool(std::size_t row, std::size_t executable)>& has_loop) {
+std::vector<Process> processes_for(const Group& group, Lineup& lineup, std::size_t nth,
+                                   const std::vector<std::vector<bool>>& wanted) {
   std::vector<Process> processes;
   for (std::size_t at = 0; at < lineup.runtimes.size(); ++at) {
-    bool any = false;
-    for (std::size_t row = 0; row < group.depths.size(); ++row) any |= has_loop(row, at);
-    if (!any) continue;
+    if (std::ranges::none_of(wanted, [&](const auto& row) { return row[at]; })) continue;
     Runtime& runtime = lineup.runtimes[at];
     processes.emplace_back(group, at, runtime, runtime.worker(nth),
-                           [&](std::size_t row, const Cell&) { return has_loop(row, at); });
+                           [&](std::size_t row, const Cell&) { return wanted[row][at]; });
   }
   return processes;
 }

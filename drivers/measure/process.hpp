@@ -100,9 +100,9 @@ class Process {
   std::string failure_;
 };
 
-// A process for each executable that has such a loop, on its `nth` worker.
-std::vector<Process> processes_for(
-    const Group& group, Lineup& lineup, std::size_t nth,
-    const std::function<bool(std::size_t row, std::size_t executable)>& has_loop);
+// A process for each executable that has a loop to run, on its `nth` worker. `wanted` is by row,
+// then by executable.
+std::vector<Process> processes_for(const Group& group, Lineup& lineup, std::size_t nth,
+                                   const std::vector<std::vector<bool>>& wanted);
 
 }  // namespace supercall

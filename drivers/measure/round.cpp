@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <numeric>
+#include <map>
 
 #include "drivers/calibrate/choices.hpp"
 #include "drivers/calibrate/replay.hpp"
@@ -22,13 +22,20 @@ struct Division {
   }
 };
 
-// One request to one executable's process in each round: the `nth` slice or piece of some depths.
+// One request to the process that has that place in each round: the `nth` slice or piece of some
+// depths.
 struct Step {
-  std::size_t executable = 0;
+  std::size_t place = 0;
   int nth = 0;
-  std::vector<std::size_t> rows;
+  std::vector<int> depths;
   double ns = 0;
 };
+
+// nullptr if it has none.
+const Loop* loop_at(const Process& process, int depth) {
+  const auto loop = std::ranges::find(process.loops, depth, &Loop::depth);
+  return loop == process.loops.end() ? nullptr : &*loop;
+}
 
 // What is gathered from one process.
 struct Gathered {
@@ -44,22 +51,25 @@ struct Gathered {
 
 class RoundRunner {
  public:
-  RoundRunner(const Rounds& rounds, const Group& group, Lineup& lineup, std::mt19937_64& random)
-      : rounds_(&rounds), group_(&group), random_(&random) {
+  RoundRunner(const Rounds& rounds, std::span<const Group> groups, Lineup& lineup,
+              std::mt19937_64& random)
+      : rounds_(&rounds), random_(&random) {
+    std::size_t worker = 0;
     for (int nth = 0; nth < rounds.count; ++nth) {
-      for (Process& process : processes_for(group, lineup, static_cast<std::size_t>(nth),
-                                            [&](std::size_t row, std::size_t executable) {
-                                              return rounds.wanted[row][executable];
-                                            })) {
-        processes_.push_back(std::move(process));
-        gathered_.push_back({.round = rounds.first + nth});
-        gathered_.back().timings.resize(group.depths.size());
+      for (const Entry& entry : rounds.entries) {
+        for (Process& process :
+             processes_for(groups[entry.group], lineup, worker++, entry.wanted)) {
+          gathered_.push_back({.round = rounds.first + nth});
+          gathered_.back().timings.resize(process.group->depths.size());
+          processes_.push_back(std::move(process));
+        }
       }
     }
     each_round_ = processes_.size() / static_cast<std::size_t>(rounds.count);
   }
 
   std::vector<Outcome> run(const Budget& budget) {
+    if (processes_.empty()) return {};
     warm_up(budget);
     divide();
     const std::size_t at_once = each_round_ * (alone() ? 1 : rounds_->cpus.size());
@@ -72,9 +82,9 @@ class RoundRunner {
   }
 
  private:
-  [[nodiscard]] bool alone() const { return processes_.front().loops.front().recipe.alone; }
-  [[nodiscard]] const Recipe& recipe(std::size_t row, std::size_t executable) const {
-    return group_->cells[row][executable]->recipes.back();
+  [[nodiscard]] bool alone() const {
+    return std::ranges::any_of(processes_,
+                               [](const Process& it) { return it.loops.front().recipe.alone; });
   }
 
   void warm_up(const Budget& budget) {
@@ -87,51 +97,51 @@ class RoundRunner {
     Process::await(processes_);
     for (std::size_t at = 0; at < processes_.size(); ++at) {
       gathered_[at].start = processes_[at].worker->busy();
-      gathered_[at].compiled_before.resize(group_->depths.size());
+      gathered_[at].compiled_before.resize(gathered_[at].timings.size());
       for (const Loop& loop : processes_[at].loops)
         gathered_[at].compiled_before[loop.row] = loop.compiled;
     }
   }
 
   void divide() {
-    const auto is_open = [](const std::vector<bool>& row) {
-      return std::ranges::count(row, true) > 0;
-    };
-    const std::chrono::duration<double, std::nano> start =
-        std::ranges::max(gathered_, {}, &Gathered::start).start / rounds_->count /
-        std::ranges::count_if(rounds_->wanted, is_open);
-    divisions_.resize(group_->depths.size());
-    for (std::size_t row = 0; row < divisions_.size(); ++row) {
-      Division& division = divisions_[row];
-      for (std::size_t at = 0; at < rounds_->wanted[row].size(); ++at) {
-        if (!rounds_->wanted[row][at]) continue;
-        if (!recipe(row, at).short_slices) {
-          division.pieces = std::max(division.pieces, pieces_in_span(recipe(row, at)));
-        } else if (division.slices == 0) {
-          division.slices = slices_worth_taking(group_->cells[row], start.count());
+    std::map<int, std::vector<Cell*>> sliced;
+    for (const Process& process : std::span(processes_).first(each_round_)) {
+      for (const Loop& loop : process.loops) {
+        Division& division = divisions_[loop.depth];
+        if (loop.recipe.short_slices) {
+          sliced[loop.depth].push_back(&process.cell_of(loop));
+        } else {
+          division.pieces = std::max(division.pieces, pieces_in_span(loop.recipe));
         }
       }
     }
+    const std::chrono::duration<double, std::nano> start =
+        std::ranges::max(gathered_, {}, &Gathered::start).start / rounds_->count /
+        std::ssize(divisions_);
+    for (const auto& [depth, cells] : sliced)
+      divisions_[depth].slices = slices_worth_taking(cells, start.count());
   }
 
-  // Each depth's first slice or piece, then each one's second, and so on. Depths and executables
-  // come in a random order, and an executable runs about a window's worth before the next does.
+  // Each depth's first slice or piece, then each one's second, and so on. Depths and processes
+  // come in a random order, and a process runs about a window's worth before the next does.
   std::vector<Step> steps() {
     std::vector<Step> all;
-    std::vector<std::size_t> rows(divisions_.size());
-    std::iota(rows.begin(), rows.end(), 0);
+    std::vector<int> depths;
+    depths.reserve(divisions_.size());
+    for (const auto& [depth, division] : divisions_) depths.push_back(depth);
     for (int nth = 0;; ++nth) {
-      std::erase_if(rows, [&](std::size_t row) {
-        return nth >= std::max(divisions_[row].slices, divisions_[row].pieces);
+      std::erase_if(depths, [&](int depth) {
+        return nth >= std::max(divisions_[depth].slices, divisions_[depth].pieces);
       });
-      if (rows.empty()) return all;
-      std::ranges::shuffle(rows, *random_);
+      if (depths.empty()) return all;
+      std::ranges::shuffle(depths, *random_);
       std::vector<Step> next;
-      for (const std::size_t row : rows) {
-        next.resize(rounds_->wanted[row].size());
-        for (std::size_t at = 0; at < next.size(); ++at) add_to(next[at], row, at, nth);
-        if (row != rows.back() && std::ranges::max(next, {}, &Step::ns).ns < kWindowNs) continue;
-        std::erase_if(next, [](const Step& step) { return step.rows.empty(); });
+      for (const int depth : depths) {
+        next.resize(each_round_);
+        for (std::size_t at = 0; at < next.size(); ++at) add_to(next[at], depth, at, nth);
+        if (depth != depths.back() && std::ranges::max(next, {}, &Step::ns).ns < kWindowNs)
+          continue;
+        std::erase_if(next, [](const Step& step) { return step.depths.empty(); });
         std::ranges::shuffle(next, *random_);
         std::ranges::move(next, std::back_inserter(all));
         next.clear();
@@ -139,14 +149,15 @@ class RoundRunner {
     }
   }
 
-  void add_to(Step& step, std::size_t row, std::size_t executable, int nth) const {
-    if (!rounds_->wanted[row][executable]) return;
-    const int count = divisions_[row].count_for(recipe(row, executable));
+  void add_to(Step& step, int depth, std::size_t place, int nth) const {
+    const Loop* loop = loop_at(processes_[place], depth);
+    if (loop == nullptr) return;
+    const int count = divisions_.at(depth).count_for(loop->recipe);
     if (nth >= count) return;
-    step.executable = executable;
+    step.place = place;
     step.nth = nth;
-    step.rows.push_back(row);
-    step.ns += piece_of(0, recipe(row, executable), nth, count).ns;
+    step.depths.push_back(depth);
+    step.ns += piece_of(0, loop->recipe, nth, count).ns;
   }
 
   // The processes from `first` to before `last` are whole rounds.
@@ -164,9 +175,7 @@ class RoundRunner {
     // The driver sleeps while a worker runs, and waking on the same CPU is quickest.
     if (last - first == each_round_) pins.emplace_back(0, cpus.front());
     for (const Step& step : steps()) {
-      for (std::size_t at = first; at < last; ++at) {
-        if (processes_[at].executable == step.executable) take(step, at, 1);
-      }
+      for (std::size_t at = first + step.place; at < last; at += each_round_) take(step, at, 1);
       Process::await(processes_);
     }
     pins.clear();
@@ -184,11 +193,11 @@ class RoundRunner {
     // For each order; null for one that is not timed.
     std::vector<const Loop*> owners;
     bool repeatable = true;
-    for (const std::size_t row : step.rows) {
-      const Loop& loop = *std::ranges::find(process.loops, row, &Loop::row);
+    for (const int depth : step.depths) {
+      const Loop& loop = *loop_at(process, depth);
       if (!loop.failure.empty()) continue;
       const Piece piece =
-          piece_of(loop.depth, loop.recipe, step.nth, divisions_[row].count_for(loop.recipe));
+          piece_of(loop.depth, loop.recipe, step.nth, divisions_[depth].count_for(loop.recipe));
       // An order of nothing gives the pace before the first slice.
       if (orders.empty() && piece.untimed == 0)
         orders.push_back({.depth = loop.depth, .repeats = 2});
@@ -252,21 +261,20 @@ class RoundRunner {
   }
 
   const Rounds* rounds_;
-  const Group* group_;
   std::mt19937_64* random_;
   // Round by round.
   std::vector<Process> processes_;
   std::vector<Gathered> gathered_;
   std::size_t each_round_ = 0;
-  // By row.
-  std::vector<Division> divisions_;
+  // By depth.
+  std::map<int, Division> divisions_;
 };
 
 }  // namespace
 
-std::vector<Outcome> run_rounds(const Rounds& rounds, const Group& group, Lineup& lineup,
+std::vector<Outcome> run_rounds(const Rounds& rounds, std::span<const Group> groups, Lineup& lineup,
                                 const Budget& budget, std::mt19937_64& random) {
-  return RoundRunner(rounds, group, lineup, random).run(budget);
+  return RoundRunner(rounds, groups, lineup, random).run(budget);
 }
 
 }  // namespace supercall

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <random>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct Outcome {
 
 // Starts and warms all of the rounds' processes side by side, by their cells' recipes. Then each
 // round has one CPU, on which its processes run their pieces one after another.
-std::vector<Outcome> run_rounds(const Rounds& rounds, const Group& group, Lineup& lineup,
+std::vector<Outcome> run_rounds(const Rounds& rounds, std::span<const Group> groups, Lineup& lineup,
                                 const Budget& budget, std::mt19937_64& random);
 
 }  // namespace supercall

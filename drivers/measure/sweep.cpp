@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <set>
 
 #include "drivers/calibrate/choices.hpp"
 #include "drivers/calibrate/witness.hpp"
 #include "drivers/measure/calibration.hpp"
+#include "drivers/measure/once.hpp"
 #include "drivers/measure/round.hpp"
 #include "results/text/units.hpp"
 
@@ -53,20 +56,27 @@ class Sweep {
         attempts_(groups.size()) {}
 
   void run() {
+    for (const Group& group : *groups_) {
+      if (group.workload->job.single_call) time_once(group);
+    }
     while (std::optional<Rounds> rounds = scheduler_.next()) {
-      const Group& group = (*groups_)[rounds->group];
       const Clock::time_point start = surroundings_->now();
-      const bool counts = !waits_for_a_compiler(*rounds);
-      if (lacks_recipes(group)) {
-        // Its cells may fail, so the scheduler is asked again.
-        calibrate(group, *lineup_, budget_, attempts_[rounds->group]);
+      const bool counts = std::ranges::none_of(
+          rounds->entries, [this](const Entry& it) { return waits_for_a_compiler(it); });
+      // Cells may fail as they get their recipes, so the scheduler is then asked again.
+      for (const Entry& entry : rounds->entries) {
+        const Group& group = (*groups_)[entry.group];
+        if (!lacks_recipes(group)) continue;
+        calibrate(group, *lineup_, budget_, attempts_[entry.group]);
         rounds->count = 0;
-      } else {
-        keep(run_rounds(*rounds, group, *lineup_, budget_, random_), rounds->first);
       }
+      if (rounds->count > 0) measure(*rounds);
       const Clock::duration took = counts ? surroundings_->now() - start : Clock::duration{};
       scheduler_.finished(*rounds, took);
-      hold_to_witnesses(rounds->group);
+      for (const Entry& entry : rounds->entries) {
+        hold_to_witnesses(entry.group);
+        if (rounds->count > 0) loop_if_short(entry.group);
+      }
       surroundings_->progress(scheduler_.progress());
     }
     for (std::size_t group = 0; group < groups_->size(); ++group) note_doubts(group);
@@ -86,13 +96,43 @@ class Sweep {
     });
   }
 
-  [[nodiscard]] bool waits_for_a_compiler(const Rounds& rounds) const {
-    return std::ranges::any_of(rounds.wanted, [&](const std::vector<bool>& row) {
+  [[nodiscard]] bool waits_for_a_compiler(const Entry& entry) const {
+    return std::ranges::any_of(entry.wanted, [&](const std::vector<bool>& row) {
       for (std::size_t at = 0; at < row.size(); ++at) {
         if (row[at] && lineup_->runtimes[at].runs_a_compiler()) return true;
       }
       return false;
     });
+  }
+
+  void measure(const Rounds& rounds) {
+    Rounds warm = rounds;
+    Rounds once = rounds;
+    const auto is_once = [this](const Entry& it) { return is_timed_once((*groups_)[it.group]); };
+    std::erase_if(warm.entries, is_once);
+    std::erase_if(once.entries, std::not_fn(is_once));
+    keep(run_rounds(warm, *groups_, *lineup_, budget_, random_), rounds.first);
+    keep(run_single_calls(once, *groups_, *lineup_, random_), rounds.first);
+  }
+
+  // One call that is shorter than a window says little but how cold the caches were.
+  void loop_if_short(std::size_t at) {
+    const Group& group = (*groups_)[at];
+    const Job& job = group.workload->job;
+    if (!job.single_call || job.form != Form::snippet || !seen_.insert(at).second) return;
+    const std::vector<Cell*>& cells = group.cells.front();
+    if (std::ranges::any_of(cells, [](const Cell* it) {
+          return !it->samples.empty() && it->recipes.back().call_ns >= kWindowNs;
+        }))
+      return;
+    std::ranges::for_each(cells, forget);
+    scheduler_.start_over(at);
+  }
+
+  static void forget(Cell* cell) {
+    if (!is_runnable(*cell)) return;
+    cell->recipes.clear();
+    cell->samples.clear();
   }
 
   void keep(std::vector<Outcome> outcomes, int first_round) {
@@ -133,8 +173,7 @@ class Sweep {
       ++attempts_[group];
       for (Cell* cell : cells) {
         if (!is_runnable(*cell)) continue;
-        cell->recipes.clear();
-        cell->samples.clear();
+        forget(cell);
         cell->notes = {
             "measured again with longer loops, as the first processes and their witness disagreed"};
       }
@@ -161,6 +200,8 @@ class Sweep {
   std::mt19937_64 random_;
   // By group.
   std::vector<std::size_t> attempts_;
+  // The groups whose first call has been seen.
+  std::set<std::size_t> seen_;
   std::map<const Cell*, Starts> starts_;
   std::map<std::size_t, bool> pinned_;
 };

@@ -42,7 +42,8 @@ void prove(Process& process, std::function<void()> then) {
   if (!process.has_jit() || loops.empty()) return;
   std::vector<Order> orders = readings(kInterpretedLoop, 0, kProofTurns);
   for (const Loop* loop : loops)
-    std::ranges::copy(readings(loop->depth, 0, kProofTurns), std::back_inserter(orders));
+    std::ranges::copy(readings(process.group->workload->proof_loop(loop->depth), 0, kProofTurns),
+                      std::back_inserter(orders));
   process.time(std::move(orders), false,
                [&process, loops, then = std::move(then)](const Timings& reply) {
                  const auto turn_ns = [&](std::size_t nth) {
@@ -88,6 +89,7 @@ void make_room(Process& process, std::optional<double> phase) {
 }
 
 void replay(Process& process, double phase, Clock::duration allowance, bool can_prove) {
+  if (process.loops.front().recipe.once) return;
   make_room(process, process.group->workload->known_steady() ? std::optional(phase) : std::nullopt);
   warm_by_recipe(process);
   for (const Loop* loop : process.live_loops()) {
@@ -105,6 +107,15 @@ void replay(Process& process, double phase, Clock::duration allowance, bool can_
   }
 }
 
+void identify_libraries(Process& process) {
+  std::string& libraries = process.cell_of(process.loops.front()).libraries;
+  if (process.group->workload->known_steady() || process.runtime->executable.identity.empty() ||
+      !libraries.empty())
+    return;
+  process.post(IdentifyLibraries{}, 0, nullptr,
+               [&libraries](std::string& digest) { libraries = std::move(digest); });
+}
+
 void finish(std::span<Process> processes, bool with_chains) {
   for (Process& process : processes) {
     const Workload& workload = *process.group->workload;
@@ -112,8 +123,8 @@ void finish(std::span<Process> processes, bool with_chains) {
     if (workload.known_steady() && !with_chains) continue;
     Check check;
     for (const Loop* loop : process.live_loops()) {
-      if (const std::optional<int> frames = workload.frames(loop->depth))
-        check.frames[loop->depth] = *frames;
+      if (with_chains && !workload.is_job())
+        check.frames[loop->depth] = workload.frames(loop->depth);
     }
     process.post(std::move(check), 0, nullptr, [&process](Checked& checked) {
       process.check_jit(checked.jit);

@@ -26,6 +26,10 @@ void make_room(Process& process, std::optional<double> phase = {});
 // spoils the proof, the loops are warmed as if it had failed once.
 void replay(Process& process, double phase, Clock::duration allowance, bool can_prove = true);
 
+// Notes which libraries a user's code has required, where the build's identity is wanted too: to
+// tell which runs can be pooled.
+void identify_libraries(Process& process);
+
 // Checks that the JIT is still the one asked for and, `with_chains`, that the chains are as
 // claimed. Then it runs a job's teardown. Nothing can be timed afterwards.
 void finish(std::span<Process> processes, bool with_chains);

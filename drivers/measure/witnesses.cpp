@@ -45,7 +45,7 @@ class LongLoop {
     if (!due() || *needs_more_) return;
     const double ns = std::clamp(std::min(ns_, due_ns_ - ns_), kPieceNs, kWitnessNs / 10);
     const Watch watch{loop_->depth, windows_.empty() ? 1 : windows_.back().calls, nanoseconds(ns),
-                      nanoseconds(kWindowNs), recipe().gc_off};
+                      nanoseconds(window_ns(recipe())), recipe().gc_off};
     process_->post(watch, ns + recipe().call_ns, loop_, [this, ns](const Watched& watched) {
       loop_->failure = watched.windows.back().fault;
       if (!loop_->failure.empty()) return;

@@ -18,6 +18,7 @@ constexpr double kCountingCost = 30;
 
 // The same for all executables at one depth, unless only whole spans stand for the loop.
 std::int64_t calls_to_count(const Process& process, const Loop& loop) {
+  if (loop.recipe.once) return 1;
   double calls = kCountedCalls;
   for (const Cell* cell : process.group->cells[loop.row]) {
     if (!cell->recipes.empty())
@@ -31,10 +32,9 @@ std::int64_t calls_to_count(const Process& process, const Loop& loop) {
 JitCounters count(const Process& process, const Loop& loop) {
   const Jit& jit = *process.runtime->jit;
   const std::int64_t calls = calls_to_count(process, loop);
-  JitCounters counters{
-      calls, process.worker->ask(CountJit{loop.depth, calls, std::string(jit.counters)},
-                                 nanoseconds(kSlack * kCountingCost * static_cast<double>(calls) *
-                                             loop.recipe.call_ns))};
+  const CountJit request{loop.depth, loop.recipe.once, calls, std::string(jit.counters)};
+  const double ns = kSlack * kCountingCost * static_cast<double>(calls) * loop.recipe.call_ns;
+  JitCounters counters{calls, process.worker->ask(request, nanoseconds(ns))};
   std::erase_if(counters.values, [&](const auto& counter) {
     const auto& [key, value] = counter;
     // Times and sizes belong to the process, not to the calls.

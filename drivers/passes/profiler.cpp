@@ -62,19 +62,13 @@ class ProfilePass : public Pass {
 }  // namespace
 
 InstructionCounts count_chain(Runtime& runtime, const Shape& shape, int depth) {
-  const std::string program = fmt::format(
-      "# frozen_string_literal: true\nmodule Chain\n{}{}"
-      "[method(:measure), {}]\nend\n",
-      chain_definitions(shape, depth), loop_method(shape, depth, "self.measure"),
-      chain_receiver(shape, depth));
+  const std::string program =
+      fmt::format("{}{}[method(:measure), ({}\n)]\n", chain_definitions(shape, depth),
+                  loop_method(shape, depth, "self.measure"), chain_receiver(shape, depth));
   Worker& worker = runtime.worker(0);
   worker.load(idle_program());
-  try {
-    return count_instructions(worker.ask(ListBytecode{program, depth}));
-  } catch (const Uncountable& error) {
-    throw MeasureError(fmt::format("cannot count {} exactly on this Ruby: {}; use --sample-only",
-                                   shape.name, error.what()));
-  }
+  return count_instructions(
+      worker.ask(ListBytecode{program, depth * shape.level_frames, shape.file}));
 }
 
 Sampling sample_chain(Profile& profile, Lineup& lineup, const Shape& shape, int depth,

@@ -7,7 +7,7 @@
 // The two halves of a profile. Both throw MeasureError.
 namespace supercall {
 
-// What one turn of the calling loop executes. Needs no perf.
+// What one turn of the calling loop executes. Needs no perf. Throws Uncountable.
 InstructionCounts count_chain(Runtime& runtime, const Shape& shape, int depth);
 
 struct Sampling {

@@ -56,7 +56,7 @@ void look_at(std::span<const Visit> visits, std::size_t executable, Pass& pass,
   for (const Process& process : processes) {
     for (const Loop& loop : process.loops) {
       Cell& cell = process.cell_of(loop);
-      if (process.has_jit() && !pass.terms.spoils_proof && !loop.compiled &&
+      if (process.has_jit() && !pass.terms.spoils_proof && !loop.compiled && !loop.recipe.once &&
           !cell.recipes.back().never_compiles)
         add_note(cell.notes,
                  fmt::format("{} saw a process whose loop was not compiled", pass.terms.name));

@@ -25,7 +25,11 @@ std::string attach_problem(Runtime& runtime) {
 WatchedLoop::WatchedLoop(Process& process, const Loop& loop, Clock::duration length)
     : process_(&process),
       loop_(&loop),
-      holds_gc_(loop.recipe.gc_off && !loop.recipe.object_sizes.empty()) {
+      holds_gc_(loop.recipe.gc_off && (loop.recipe.once || !loop.recipe.object_sizes.empty())) {
+  if (loop.recipe.once) {
+    order_ = {.depth = loop.depth, .calls = 1};
+    return;
+  }
   Recipe recipe = loop.recipe;
   if (recipe.short_slices) set_span(recipe, kWindowNs / recipe.call_ns);
   const std::int64_t windows =

@@ -68,6 +68,31 @@ void replace_or_throw(const std::string& path, std::string_view text, bool trial
   }
 }
 
+[[noreturn]] void refuse_to_read(const std::string& name, std::string_view problem) {
+  throw InputError(fmt::format("cannot read {}: {}", name, problem));
+}
+
+// `expected` is its size, where that is known.
+std::string read_all(std::FILE* file, const std::string& name, std::uintmax_t expected,
+                     std::size_t limit) {
+  const auto check_size = [&](std::uintmax_t size) {
+    if (size > limit)
+      refuse_to_read(name, fmt::format("it is over the limit of {} MiB", limit >> 20));
+  };
+  check_size(expected);
+  std::string text;
+  text.reserve(expected);
+  std::array<char, 65536> chunk{};
+  while (std::feof(file) == 0) {
+    const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file);
+    if (std::ferror(file) != 0) refuse_to_read(name, std::strerror(errno));
+    check_size(text.size() + size);
+    text.append(chunk.data(), size);
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
 }  // namespace
 
 std::string expand_home(const std::string& path) {
@@ -83,30 +108,14 @@ std::string expand_home(const std::string& path) {
 }
 
 std::string read_file(const std::string& path, std::size_t limit) {
-  const auto refuse = [&](std::string_view problem) {
-    return InputError(fmt::format("cannot read {}: {}", path, problem));
-  };
-  const auto check_size = [&](std::uintmax_t size) {
-    if (size > limit) throw refuse(fmt::format("it is over the limit of {} MiB", limit >> 20));
-  };
   const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw refuse(std::strerror(errno));
-  std::string text;
+  if (!file) refuse_to_read(path, std::strerror(errno));
   std::error_code not_regular;
-  if (const std::uintmax_t size = fs::file_size(path, not_regular); !not_regular) {
-    check_size(size);
-    text.reserve(size);
-  }
-  std::array<char, 65536> chunk{};
-  while (std::feof(file.get()) == 0) {
-    const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get());
-    if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
-    check_size(text.size() + size);
-    text.append(chunk.data(), size);
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  return text;
+  const std::uintmax_t size = fs::file_size(path, not_regular);
+  return read_all(file.get(), path, not_regular ? 0 : size, limit);
 }
+
+std::string read_stdin(std::size_t limit) { return read_all(stdin, "stdin", 0, limit); }
 
 std::string read_setting(const std::string& path) {
   try {

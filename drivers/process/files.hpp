@@ -11,6 +11,7 @@ std::string expand_home(const std::string& path);
 
 // A whole file, without a UTF-8 byte order mark. Throws InputError, also past `limit` bytes.
 std::string read_file(const std::string& path, std::size_t limit);
+std::string read_stdin(std::size_t limit);
 
 // A short file of the system's, trimmed; empty if there is none.
 std::string read_setting(const std::string& path);

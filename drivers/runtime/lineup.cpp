@@ -8,6 +8,7 @@
 #include "drivers/runtime/probe.hpp"
 #include "results/text/names.hpp"
 #include "results/text/secrets.hpp"
+#include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
@@ -220,6 +221,11 @@ void attempt(Candidate& candidate, auto step) {
       candidate.failure = fmt::format("'{}' is not a working Ruby: it {}",
                                       shown_command(candidate.spec.command), candidate.failure);
     }
+    // `ruby -e` takes code, and fingers remember that.
+    const Words& command = candidate.spec.command;
+    if (!candidate.is_build && command.front().find('/') == std::string::npos &&
+        shell_join(command).find("ruby") == std::string::npos)
+      candidate.failure += fmt::format("\n{}", kCodeHint);
   }
 }
 

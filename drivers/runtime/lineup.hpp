@@ -9,9 +9,12 @@
 #include "drivers/runtime/launch.hpp"
 #include "drivers/runtime/spec.hpp"
 #include "drivers/worker/pipe_worker.hpp"
+#include "generators/job.hpp"
 #include "results/model/record.hpp"
 
 namespace supercall {
+
+constexpr std::size_t kMaxRubies = 64;
 
 // Which Rubies were asked for.
 struct LineupRequest {
@@ -25,7 +28,7 @@ struct LineupRequest {
   bool native = false;
   // Whether each build must have the first one's JITs, so that losing one cannot pass a gate.
   bool same_jits = false;
-  // Users' jobs need RubyGems.
+  // Users' code needs RubyGems.
   bool for_jobs = false;
   bool with_identity = false;
   Clock::duration timeout = std::chrono::seconds(10);
@@ -40,6 +43,8 @@ struct Runtime {
   std::string version;
   // nullptr for the interpreter and the native floor.
   const Jit* jit = nullptr;
+  // Its name is empty if there is none.
+  Context context;
   // Why it cannot run at all, or empty.
   std::string failure;
 

@@ -8,6 +8,9 @@
 // What users type to name a Ruby. All of these throw InputError for what they cannot read.
 namespace supercall {
 
+constexpr std::string_view kCodeHint =
+    "-e names a Ruby to run; to measure a piece of Ruby code, use 'supercall run --code'";
+
 // 'NAME::COMMAND', with NAME:: optional.
 struct Spec {
   std::string name;

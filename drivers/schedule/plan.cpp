@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+
 #include "drivers/calibrate/choices.hpp"
 
 namespace supercall {
@@ -15,7 +18,34 @@ Cell empty_cell(const Workload& workload, int depth, const Runtime& runtime) {
     cell.unsupported =
         fmt::format("it needs Ruby {}, not {}", workload.needs_ruby(), runtime.version);
   }
+  const bool in_context = runtime.context.name.empty() ? workload.job.contexts.empty()
+                                                       : workload.job.has(runtime.context);
+  if (!in_context) cell.unsupported = "its file has no such context";
+  if (workload.lacking.contains(cell.executable))
+    cell.unsupported = "its script makes no such report on this Ruby";
+  if (!cell.unsupported.empty()) cell.failure.clear();
   return cell;
+}
+
+// Where a workload is compared with another, no group of it spans two of the other's.
+std::vector<std::vector<int>> depth_groups(const Workload& workload, const Workload* rival,
+                                           const std::vector<int>& depths) {
+  if (rival == nullptr) return group_depths(workload, depths);
+  std::vector<std::vector<int>> all;
+  for (const std::vector<int>& theirs : group_depths(*rival, depths))
+    std::ranges::move(group_depths(workload, theirs), std::back_inserter(all));
+  return all;
+}
+
+void link_rivals(std::vector<Group>& groups) {
+  std::map<std::pair<std::string_view, int>, std::size_t> places;
+  for (std::size_t at = 0; at < groups.size(); ++at) {
+    for (const int depth : groups[at].depths) places[{groups[at].workload->name, depth}] = at;
+  }
+  for (Group& group : groups) {
+    if (!group.workload->versus.empty())
+      group.rival = places.at({group.workload->versus, group.depths.front()});
+  }
 }
 
 }  // namespace
@@ -36,7 +66,12 @@ std::vector<Group> lay_out(const Plan& plan, const Lineup& lineup, Record& recor
         Benchmark{workload.name, std::string(workload.is_job() ? "" : workload.shape->description),
                   sample_source(workload), plan.gc_off});
     benchmark.cells.reserve((workload.is_job() ? 1 : plan.depths.size()) * lineup.runtimes.size());
-    for (std::vector<int>& depths : group_depths(workload, plan.depths)) {
+    benchmark.versus = workload.versus;
+    const Workload* rival =
+        workload.versus.empty()
+            ? nullptr
+            : &*std::ranges::find(plan.workloads, workload.versus, &Workload::name);
+    for (std::vector<int>& depths : depth_groups(workload, rival, plan.depths)) {
       Group& group = groups.emplace_back(Group{&workload, &benchmark, std::move(depths)});
       for (const int depth : group.depths) {
         std::vector<Cell*>& row = group.cells.emplace_back();
@@ -45,6 +80,7 @@ std::vector<Group> lay_out(const Plan& plan, const Lineup& lineup, Record& recor
       }
     }
   }
+  link_rivals(groups);
   return groups;
 }
 

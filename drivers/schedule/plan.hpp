@@ -29,6 +29,8 @@ struct Group {
   std::vector<int> depths;
   // By depth, then by executable.
   std::vector<std::vector<Cell*>> cells;
+  // The place of the group that has these depths of the workload that this one is compared with.
+  std::optional<std::size_t> rival;
 };
 
 // Gives the record its executables and its empty cells, and groups those. The groups point into the

@@ -32,15 +32,22 @@ struct Limits {
   std::optional<int> at_once;
 };
 
-// Rounds of one group that start together. A round is a fresh process of each executable that has
-// a cell in it.
-struct Rounds {
+// One group's part in some rounds.
+struct Entry {
   std::size_t group = 0;
+  // By depth, then by executable.
+  std::vector<std::vector<bool>> wanted;
+};
+
+// Rounds that start together. A round has, for each entry, a fresh process of each executable that
+// has a cell in it.
+struct Rounds {
+  // A match is one group, or a group and some that are compared with it.
+  std::size_t match = 0;
   // Rounds are numbered through the whole run.
   int first = 0;
   int count = 0;
-  // By depth, then by executable.
-  std::vector<std::vector<bool>> wanted;
+  std::vector<Entry> entries;
   // As many rounds as there are of these are timed at once, each on one of its own.
   std::vector<int> cpus;
 };
@@ -60,15 +67,14 @@ class Scheduler {
   void start_over(std::size_t group);
 
   // A group's estimates, by depth.
-  [[nodiscard]] const std::vector<Row>& rows(std::size_t group) const {
-    return standings_[group].rows;
-  }
+  [[nodiscard]] const std::vector<Row>& rows(std::size_t group) const { return rows_[group]; }
   // From 0 to 1.
   [[nodiscard]] double progress() const;
 
  private:
   struct Standing {
-    std::vector<Row> rows;
+    // The first is the rival of the others.
+    std::vector<std::size_t> groups;
     int rounds = 0;
     Clock::duration spent{};
     double progress = 0;
@@ -76,8 +82,11 @@ class Scheduler {
   // The least goes next.
   using Priority = std::tuple<bool, Clock::duration, std::size_t>;
 
-  void analyse(std::size_t group);
-  [[nodiscard]] Priority priority(std::size_t group) const;
+  void analyse(std::size_t match);
+  [[nodiscard]] Priority priority(std::size_t match) const;
+  // The row of a group's rival that has the depth of its own `row`.
+  [[nodiscard]] std::size_t rival_row(std::size_t group, std::size_t row) const;
+  [[nodiscard]] std::vector<std::vector<bool>> open_rows(const Standing& standing) const;
   [[nodiscard]] bool can_take_more(const Cell& cell, std::size_t executable) const;
   [[nodiscard]] bool is_settled(const Row& row, std::size_t executable) const;
   [[nodiscard]] bool is_open(const Row& row, const std::vector<Cell*>& cells) const;
@@ -88,7 +97,9 @@ class Scheduler {
   std::vector<Limits> limits_;
   Budget budget_;
   std::vector<int> cpus_;
+  // By match, and by group.
   std::vector<Standing> standings_;
+  std::vector<std::vector<Row>> rows_;
   std::set<Priority> queue_;
   Clock::duration spent_{};
   double progress_ = 0;

@@ -146,7 +146,8 @@ Watched reply_in(const Watch& /*request*/, std::string_view answer) {
 
 std::string line_for(const Check& request) {
   std::string line = "check";
-  for (const auto& [depth, frames] : request.frames) line += fmt::format(" {} {}", depth, frames);
+  for (const auto& [depth, frames] : request.frames)
+    line += fmt::format(" {} {}", depth, frames.value_or(-1));
   return line;
 }
 
@@ -160,7 +161,7 @@ Checked reply_in(const Check& request, std::string_view answer) {
     reply.faults[depth] = message.skip("wrong")
                               ? "the chain returned a wrong answer"
                               : fmt::format("the chain should pass through {} methods, not {}",
-                                            request.frames.at(depth), message.number());
+                                            request.frames.at(depth).value_or(0), message.number());
   }
   return reply;
 }

@@ -10,6 +10,7 @@
 
 #include "drivers/process/child.hpp"
 #include "drivers/process/host.hpp"
+#include "generators/job.hpp"
 
 // All that a worker can be asked, and what it replies. protocol.cpp puts these on the pipe.
 namespace supercall {
@@ -121,7 +122,8 @@ struct Checked {
 // Nothing can be timed afterwards.
 struct Check {
   using Reply = Checked;
-  std::map<int, int> frames;
+  // Empty for a chain that may pass through any number.
+  std::map<int, std::optional<int>> frames;
 };
 
 // Runs a job's teardown.
@@ -133,8 +135,27 @@ struct TearDown {
 struct CountJit {
   using Reply = std::map<std::string, double>;
   int depth = 0;
+  // Whether its process may make only one call.
+  bool once = false;
   std::int64_t calls = 0;
   std::string counters;
+};
+
+// What a script has handed to benchmark-ips or ruby-bench.
+struct Reports {
+  struct Report {
+    std::string label;
+    Form form = Form::block_report;
+    // Reports with the same number, unless it is 0, are compared with each other.
+    int comparison = 0;
+  };
+  // The exception that ended the script, or empty.
+  std::string trouble;
+  std::vector<Report> all;
+};
+
+struct ListReports {
+  using Reply = Reports;
 };
 
 // What this Ruby is and has, by name: see probe.rb.
@@ -156,7 +177,10 @@ struct IdentifyLibraries {
 struct ListBytecode {
   using Reply = std::string;
   std::string program;
-  int depth = 0;
+  // The stack that its chain needs.
+  int frames = 0;
+  // Where its require_relative starts from, or empty.
+  std::string file;
 };
 
 // A piece of a file on the worker's side; empty past its end, or if there is none.
@@ -212,8 +236,8 @@ struct RunTest {
 
 using Request = std::variant<Time, Watch, MakeRoom, HoldCollector, Check, TearDown, CountJit,
                              Describe, Identify, IdentifyLibraries, ListBytecode, ReadFile, MakeTmp,
-                             ChangeStart, WatchDriver, RunTest>;
+                             ChangeStart, WatchDriver, RunTest, ListReports>;
 using Reply = std::variant<Done, Timings, Watched, std::int64_t, Checked, CountJit::Reply,
-                           Describe::Reply, std::string, TestRun>;
+                           Describe::Reply, std::string, TestRun, Reports>;
 
 }  // namespace supercall

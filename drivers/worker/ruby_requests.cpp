@@ -38,9 +38,13 @@ std::string ruby_for(const HoldCollector& request) {
 std::string ruby_for(const TearDown& /*request*/) { return "teardown.call; nil"; }
 
 std::string ruby_for(const CountJit& request) {
-  return fmt::format("{}count_loop({}, {}) {{ {} }}", embedded_ruby("counters.rb"), request.depth,
-                     request.calls, request.counters);
+  const std::string call = request.once
+                               ? fmt::format("count_call({})", request.depth)
+                               : fmt::format("count_loop({}, {})", request.depth, request.calls);
+  return fmt::format("{}{} {{ {} }}", embedded_ruby("counters.rb"), call, request.counters);
 }
+
+std::string ruby_for(const ListReports& /*request*/) { return "Suite.listing"; }
 
 std::string ruby_for(const Describe& /*request*/) { return std::string(embedded_ruby("probe.rb")); }
 
@@ -53,8 +57,9 @@ std::string ruby_for(const IdentifyLibraries& /*request*/) {
 }
 
 std::string ruby_for(const ListBytecode& request) {
-  return fmt::format("need_frames({})\n({}).call({})", request.depth, embedded_ruby("listing.rb"),
-                     ruby_string(request.program));
+  return fmt::format("need_frames({})\n({}).call({}, {})", request.frames,
+                     embedded_ruby("listing.rb"), ruby_string(request.program),
+                     ruby_string(request.file));
 }
 
 std::string ruby_for(const ReadFile& request) {
@@ -110,6 +115,18 @@ void read_value(std::string_view value, Describe::Reply& reply) {
   const std::vector<std::string_view> parts = split(value, '\0');
   for (std::size_t at = 0; at + 1 < parts.size(); at += 2)
     reply.emplace(parts[at], valid_utf8(parts[at + 1]));
+}
+
+void read_value(std::string_view value, Reports& reply) {
+  const std::vector<std::string_view> parts = split(value, '\0');
+  reply.trouble = valid_utf8(parts.front());
+  for (std::size_t at = 1; at + 2 < parts.size(); at += 3) {
+    Reports::Report& report = reply.all.emplace_back();
+    report.comparison = number_in<int>(parts[at]);
+    if (parts[at + 1] == "string") report.form = Form::string_report;
+    if (parts[at + 1] == "counted") report.form = Form::counted_report;
+    report.label = parts[at + 2];
+  }
 }
 
 void read_value(std::string_view value, TestRun& reply) {

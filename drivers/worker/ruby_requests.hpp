@@ -13,6 +13,7 @@ std::string ruby_for(const MakeRoom& request);
 std::string ruby_for(const HoldCollector& request);
 std::string ruby_for(const TearDown& request);
 std::string ruby_for(const CountJit& request);
+std::string ruby_for(const ListReports& request);
 std::string ruby_for(const Describe& request);
 std::string ruby_for(const Identify& request);
 std::string ruby_for(const IdentifyLibraries& request);
@@ -29,6 +30,7 @@ inline void read_value(std::string_view value, std::string& reply) { reply = val
 void read_value(std::string_view value, std::int64_t& reply);
 void read_value(std::string_view value, CountJit::Reply& reply);
 void read_value(std::string_view value, Describe::Reply& reply);
+void read_value(std::string_view value, Reports& reply);
 void read_value(std::string_view value, TestRun& reply);
 
 }  // namespace supercall

@@ -16,6 +16,15 @@ def self.count_loop(depth, calls)
   counter_lines(readings.map { |reading| flat_counters(reading) })
 end
 
+# For a call that a process makes only once.
+def self.count_call(depth)
+  runner, receiver = LOOPS[depth]
+  readings = [yield, yield]
+  runner.call(receiver, 1, 0)
+  readings << yield
+  counter_lines(readings.map { |reading| flat_counters(reading) })
+end
+
 def self.counter_lines(readings)
   readings.last.keys.map do |key|
     count = loop_share(readings.map { |reading| reading[key] })
@@ -25,7 +34,8 @@ end
 
 def self.loop_share(totals)
   steps = totals.each_cons(2).map { |before, after| after - before }
-  steps.each_slice(2).map { |empty, calling| calling - empty }.sort[1]
+  shares = steps.each_slice(2).map { |empty, calling| calling - empty }
+  shares.sort[shares.size / 2]
 end
 
 # YJIT keeps its calls by method in hashes of their own. A line of the generated program means

@@ -18,8 +18,8 @@ index = lambda do |code|
   bodies[place] = bodies.fetch(place, body) == body ? body : 'ambiguous'
 end
 
-lambda do |source|
-  program = RubyVM::InstructionSequence.compile(source, '(chain)')
+lambda do |source, file|
+  program = RubyVM::InstructionSequence.compile(source.dup.force_encoding('UTF-8'), '(chain)', file)
   index.call(program.to_a)
   runner, receiver = program.eval
   numbers = {}

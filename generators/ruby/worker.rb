@@ -175,7 +175,8 @@ module Supercall
     def check(chains)
       wrong = chains.map(&:first).reject { |depth| LOOPS[depth][2].call(LOOPS[depth][1]) }
       faults = chains.map do |depth, count|
-        found = wrong.include?(depth) ? 'wrong' : frames(*LOOPS[depth].first(2))
+        found = count.negative? ? count : frames(*LOOPS[depth].first(2))
+        found = 'wrong' if wrong.include?(depth)
         "#{depth} #{found}" if found != count
       end
       "checked #{jit} #{faults.join(' ')}"
@@ -200,10 +201,9 @@ module Supercall
     end
 
     def frames(runner, receiver)
-      names = []
-      TracePoint.new(:call) { |event| names << event.method_id if event.path == __FILE__ }
-                .enable { runner.call(receiver, 1, 0) }
-      names.grep(/\A(foo|initialize|itself)/).size
+      count = -1 # the loop's own method is no part of the chain
+      TracePoint.new(:call) { |event| count += 1 if event.path == __FILE__ }.enable { runner.call(receiver, 1, 0) }
+      count
     end
 
     def evaluate(code)

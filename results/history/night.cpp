@@ -95,6 +95,7 @@ Night night_of(Record record, const std::string& file, const std::string& baseli
                       .ns = cost->ns.value,
                       .instructions = cost->cell->instructions,
                       .code = code};
+        if (cost->cell->timed_once()) boost::hash_combine(figure.code, true);
         if (const std::optional<std::size_t>& reference = night.references[at]) {
           if (const std::optional<Cost>& its = row.costs[*reference])
             hold_against(figure, *cost, *its);

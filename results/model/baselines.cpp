@@ -8,9 +8,12 @@
 #include <tuple>
 
 #include "results/model/input_error.hpp"
+#include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
+
+constexpr std::size_t kNamesListed = 12;
 
 using Place = std::optional<std::size_t>;
 
@@ -111,6 +114,21 @@ Place link_of(const Builds& builds, const Baselines& baselines, std::size_t of_b
   return linked ? baselines[*linked] : std::nullopt;
 }
 
+// The executable whose build a later one is compared with. Where several Rubies ran a context, they
+// are compared with each other. One Ruby's contexts are compared with its first.
+std::size_t first_for(const Builds& builds, std::size_t subject) {
+  const std::string& context = builds[subject].context;
+  const auto in_context = [&](std::size_t at) { return builds[at].context == context; };
+  const bool has_rival =
+      builds.find([&](auto at) { return in_context(at) && !builds.share_build(at, subject); })
+          .has_value();
+  return builds
+      .find([&](auto at) {
+        return has_rival ? in_context(at) : builds[at].context.empty() == context.empty();
+      })
+      .value_or(0);
+}
+
 Baselines by_default(const Builds& builds) {
   Baselines baselines(builds.size());
   for (std::size_t at = 0; at < builds.size(); ++at) {
@@ -122,9 +140,10 @@ Baselines by_default(const Builds& builds) {
   // Parts of a matrix that ran on several machines are not meant to be compared.
   const bool are_parts = std::ranges::any_of(baselines, &Place::has_value);
   for (std::size_t at = 0; at < builds.size(); ++at) {
-    if (baselines[at] || (are_parts && builds[at].machine != builds[0].machine)) continue;
-    if (are_parts && builds.share_build(at, 0)) continue;
-    baselines[at] = at > 0 && builds.is_as_given(at) ? 0 : mode_by_mode(builds, at, 0);
+    const std::size_t first = first_for(builds, at);
+    if (baselines[at] || (are_parts && builds[at].machine != builds[first].machine)) continue;
+    if (are_parts && builds.share_build(at, first)) continue;
+    baselines[at] = at > first && builds.is_as_given(at) ? first : mode_by_mode(builds, at, first);
   }
   return baselines;
 }
@@ -163,6 +182,24 @@ std::vector<Pairing> pair_up(const std::vector<Executable>& executables,
     }
   }
   return pairings;
+}
+
+void require_benchmark(const std::string& versus, const std::vector<std::string>& names) {
+  if (std::ranges::count(names, versus) == 0) {
+    throw InputError(fmt::format("--versus: no benchmark is named '{}'; there {} {}", versus,
+                                 names.size() == 1 ? "is only" : "are",
+                                 listed(names, kNamesListed)));
+  }
+  if (names.size() == 1)
+    throw InputError(
+        fmt::format("--versus: there is no other benchmark to compare with '{}'", versus));
+}
+
+void choose_versus(std::vector<Benchmark>& benchmarks, const std::string& chosen) {
+  std::vector<std::string> names(benchmarks.size());
+  std::ranges::transform(benchmarks, names.begin(), &Benchmark::name);
+  require_benchmark(chosen, names);
+  for (Benchmark& benchmark : benchmarks) benchmark.versus = benchmark.name == chosen ? "" : chosen;
 }
 
 void choose_baselines(std::vector<Executable>& executables, const std::string& chosen) {

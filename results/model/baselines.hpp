@@ -35,4 +35,10 @@ std::vector<Pairing> pair_up(const std::vector<Executable>& executables,
 // Writes that into the executables, after which pair_up() needs no `chosen` to give the same.
 void choose_baselines(std::vector<Executable>& executables, const std::string& chosen = "");
 
+// Throws InputError unless --versus names one of these, and there is another.
+void require_benchmark(const std::string& versus, const std::vector<std::string>& names);
+
+// Compares every other benchmark with the one of that name.
+void choose_versus(std::vector<Benchmark>& benchmarks, const std::string& chosen);
+
 }  // namespace supercall

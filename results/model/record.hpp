@@ -31,6 +31,8 @@ struct Executable {
   std::string name;
   // Executables that one --ruby gave share a build.
   std::string build;
+  // The name of the benchmark-driver context that its jobs ran in, or empty.
+  std::string context;
   // kNoJit, kNative or a JIT's name.
   std::string mode;
   std::vector<std::string> command;
@@ -86,6 +88,8 @@ struct Recipe {
   // A slice is `windows` entries into the loop, each of `window` calls.
   std::int64_t window = 1;
   std::int64_t windows = 1;
+  // The least that a window should last, where entering the loop does work of its own; or 0.
+  double least_window_ns = 0;
   // Every call does the same work, so a process takes several short slices instead of one span.
   bool short_slices = false;
   // If the loop leaves compiled code at its call, the empty loop follows this many calls, so that
@@ -103,6 +107,8 @@ struct Recipe {
   bool alone = false;
   // A JIT is on, but no warm-up that could be afforded got the loop compiled.
   bool never_compiles = false;
+  // Each process makes one call, its first, and that is timed. Nothing is warmed.
+  bool once = false;
   std::optional<Witness> witness;
 
   [[nodiscard]] std::int64_t span() const { return window * windows; }
@@ -174,6 +180,11 @@ struct Cell {
   std::vector<Recipe> recipes;
   std::vector<Sample> samples;
 
+  [[nodiscard]] bool timed_once() const { return !recipes.empty() && recipes.back().once; }
+  // Whether its code is a user's, whose calls may differ from each other.
+  [[nodiscard]] bool may_vary() const {
+    return !depth || (!recipes.empty() && recipes.back().witness);
+  }
   bool operator==(const Cell&) const = default;
 };
 
@@ -183,6 +194,8 @@ struct Benchmark {
   std::string source;
   bool gc_off = false;
   std::vector<Cell> cells;
+  // The benchmark that it is compared with, on each executable and at each depth; or empty.
+  std::string versus;
 
   // Whether it makes the same calls without `super`, so that it shows what else has changed.
   [[nodiscard]] bool is_control() const { return description.starts_with("control without super"); }

@@ -22,14 +22,14 @@ namespace supercall {
 // These names are the file format.
 BOOST_DESCRIBE_STRUCT(Machine, (), (hostname, cpu, kernel))
 BOOST_DESCRIBE_STRUCT(Executable, (),
-                      (name, build, mode, command, hidden_check, flags, environment, description,
-                       compiler, compiler_flags, identity, machine, baseline, gated, gate_processes,
-                       pinned))
+                      (name, build, context, mode, command, hidden_check, flags, environment,
+                       description, compiler, compiler_flags, identity, machine, baseline, gated,
+                       gate_processes, pinned))
 BOOST_DESCRIBE_STRUCT(Witness, (), (calls, call_ns, pace_ns))
 BOOST_DESCRIBE_STRUCT(Recipe, (),
                       (run, cold_calls, warm_repeats, warm_calls, skip, skip_ns, window, windows,
-                       short_slices, lead, call_ns, object_sizes, heap_bytes, gc_off, alone,
-                       never_compiles, witness))
+                       least_window_ns, short_slices, lead, call_ns, object_sizes, heap_bytes,
+                       gc_off, alone, never_compiles, once, witness))
 BOOST_DESCRIBE_STRUCT(Sample, (),
                       (run, round, calls, empty_ns, call_ns, pace_ns, driver_pace_ns, objects,
                        collections, gc_ns, heap_slots, not_compiled))
@@ -38,7 +38,7 @@ BOOST_DESCRIBE_STRUCT(JitCounters, (), (calls, values))
 BOOST_DESCRIBE_STRUCT(Cell, (),
                       (depth, executable, failure, unsupported, expensive_start, notes, events,
                        jit_counters, instructions, libraries, recipes, samples))
-BOOST_DESCRIBE_STRUCT(Benchmark, (), (name, description, source, gc_off, cells))
+BOOST_DESCRIBE_STRUCT(Benchmark, (), (name, description, source, gc_off, versus, cells))
 BOOST_DESCRIBE_STRUCT(Run, (), (id, supercall, started, command, seed, machine))
 BOOST_DESCRIBE_STRUCT(Record, (Run),
                       (merged, precision, fail_if_slower, notes, errors, executables, benchmarks))
@@ -189,8 +189,13 @@ void check(const Record& record) {
                 (names.contains(executable.baseline) && executable.baseline != executable.name),
             "a baseline is not another of its executables");
   }
+  std::set<std::string_view> benchmarks;
+  for (const Benchmark& benchmark : record.benchmarks) benchmarks.insert(benchmark.name);
   for (const Benchmark& benchmark : record.benchmarks) {
     require(!benchmark.cells.empty(), "a benchmark has no cells");
+    require(benchmark.versus.empty() ||
+                (benchmarks.contains(benchmark.versus) && benchmark.versus != benchmark.name),
+            "a benchmark's 'versus' is not another of its benchmarks");
     std::set<std::pair<std::optional<int>, std::string_view>> places;
     for (const Cell& cell : benchmark.cells) {
       require(names.contains(cell.executable), "a cell is of an unknown executable");

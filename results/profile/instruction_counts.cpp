@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -13,6 +14,9 @@
 namespace supercall {
 namespace {
 
+// Each branch can double them.
+constexpr std::size_t kMostPaths = 64;
+
 using Words = std::vector<std::string_view>;
 
 struct Body {
@@ -20,6 +24,9 @@ struct Body {
   // Each starts with the instruction's name.
   std::vector<Words> steps;
   std::map<std::string_view, std::size_t> labels;
+  // How often it was entered, and the names of the methods that it entered.
+  std::size_t entries = 0;
+  std::set<std::string_view> callees;
 
   [[nodiscard]] std::size_t at(std::string_view label) const {
     const auto found = labels.find(label);
@@ -33,22 +40,57 @@ std::size_t whole_number(std::string_view word) {
   throw Uncountable(fmt::format("'{}' is no number", printable(word)));
 }
 
-// From `start` to a `leave`, or to the step `last`.
+// The places of the steps that run, in their order.
+using Path = std::vector<std::size_t>;
+
+[[noreturn]] void depends_on_values(const Body& body) {
+  throw Uncountable(fmt::format("the path through '{}' depends on values", body.heading[0]));
+}
+
+// Every way from `start` to a `leave`, or to the step `last`.
+std::vector<Path> paths_through(const Body& body, std::size_t start,
+                                std::optional<std::size_t> last) {
+  std::vector<Path> paths{{start}};
+  for (std::size_t nth = 0; nth < paths.size();) {
+    const std::size_t at = paths[nth].back();
+    if (at >= body.steps.size() || paths[nth].size() > body.steps.size() ||
+        paths.size() > kMostPaths)
+      depends_on_values(body);
+    const Words& step = body.steps[at];
+    if (last ? at == *last : step[0] == "leave") {
+      ++nth;
+      continue;
+    }
+    // opt_new jumps only where `new` is redefined, and no chain does that.
+    if (step[0] == "throw" || step[0] == "opt_case_dispatch" || step[0].ends_with("getinlinecache"))
+      depends_on_values(body);
+    if (step[0].starts_with("branch"))
+      paths.emplace_back(Path(paths[nth])).push_back(body.at(step.back()));
+    paths[nth].push_back(step[0] == "jump" ? body.at(step.back()) : at + 1);
+  }
+  return paths;
+}
+
+bool can_call(const Body& body, const Path& path, std::string_view callee) {
+  return std::ranges::any_of(path, [&](std::size_t at) {
+    const Words& step = body.steps[at];
+    return step.size() == 3 && (step[1] == "super" ? body.heading[0] : step[1]) == callee;
+  });
+}
+
+// Where the code branches, what it was seen to call may leave only one way, as it does in
+// `super if defined?(super)`. That holds only for a body that ran once.
 void walk(const Body& body, std::size_t start, std::optional<std::size_t> last, std::size_t times,
           InstructionCounts& counts) {
-  std::size_t at = start;
-  for (std::size_t left = body.steps.size(); left > 0 && at < body.steps.size(); --left) {
-    const Words& step = body.steps[at];
-    counts[std::string(step[0])] += static_cast<std::int64_t>(times);
-    if (last ? at == *last : step[0] == "leave") return;
-    // opt_new jumps only where `new` is redefined, and no chain does that.
-    if (step[0].starts_with("branch") || step[0] == "throw" || step[0] == "opt_case_dispatch" ||
-        step[0].ends_with("getinlinecache")) {
-      break;
-    }
-    at = step[0] == "jump" ? body.at(step.back()) : at + 1;
+  std::vector<Path> paths = paths_through(body, start, last);
+  for (const std::string_view callee : body.callees) {
+    const auto calls_it = [&](const Path& path) { return can_call(body, path, callee); };
+    if (body.entries == 1 && std::ranges::any_of(paths, calls_it))
+      std::erase_if(paths, std::not_fn(calls_it));
   }
-  throw Uncountable(fmt::format("the path through '{}' depends on values", body.heading[0]));
+  if (paths.size() != 1) depends_on_values(body);
+  for (const std::size_t at : paths.front())
+    counts[std::string(body.steps[at][0])] += static_cast<std::int64_t>(times);
 }
 
 // The calling loop comes first in its method, and ends in the branch back to its start.
@@ -82,6 +124,7 @@ std::size_t entry_point(const Body& caller, const Body& callee) {
 
 InstructionCounts count_instructions(std::string_view listing) {
   std::vector<Body> bodies;
+  std::vector<Words> entries;
   InstructionCounts counts;
   const auto body = [&](std::size_t number) -> Body& {
     if (number >= bodies.size()) throw Uncountable("some of its code is missing");
@@ -101,11 +144,19 @@ InstructionCounts count_instructions(std::string_view listing) {
       body(bodies.size() - 1).steps.push_back(rest);
     } else if (kind != "enter" || rest.size() != 3) {
       throw Uncountable(fmt::format("its listing has the line '{}'", printable(line)));
-    } else if (rest[0] == "-1") {
-      walk_loop(body(whole_number(rest[1])), counts);
     } else {
-      const Body& callee = body(whole_number(rest[1]));
-      walk(callee, entry_point(body(whole_number(rest[0])), callee), {}, whole_number(rest[2]),
+      Body& callee = body(whole_number(rest[1]));
+      callee.entries += whole_number(rest[2]);
+      if (rest[0] != "-1") body(whole_number(rest[0])).callees.insert(callee.heading[0]);
+      entries.push_back(rest);
+    }
+  }
+  for (const Words& entry : entries) {
+    const Body& callee = body(whole_number(entry[1]));
+    if (entry[0] == "-1") {
+      walk_loop(callee, counts);
+    } else {
+      walk(callee, entry_point(body(whole_number(entry[0])), callee), {}, whole_number(entry[2]),
            counts);
     }
   }

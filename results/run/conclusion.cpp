@@ -11,6 +11,7 @@
 #include "results/run/reason_table.hpp"
 #include "results/run/run_notes.hpp"
 #include "results/run/summary.hpp"
+#include "results/run/versus.hpp"
 #include "results/table/fields.hpp"
 #include "results/text/text.hpp"
 #include "results/text/units.hpp"
@@ -108,6 +109,7 @@ Lines about_costs(const Analysis& analysis) {
 Lines doubts(const Analysis& analysis) {
   Lines lines = analysis.record->notes;
   std::ranges::move(build_notes(analysis), std::back_inserter(lines));
+  std::ranges::move(versus_doubts(analysis), std::back_inserter(lines));
   if (const std::size_t count = lines.size(); count > kMostRemarks) {
     lines.resize(kMostRemarks - 1);
     lines.push_back(fmt::format("The notes give {} more to bear in mind.", count - lines.size()));
@@ -141,6 +143,13 @@ Conclusion conclude(const Analysis& analysis, const Terminal& terminal) {
   std::string headline = findings.headline();
   Lines remarks{findings.controls()};
   const auto add = [&](Lines more) { std::ranges::move(more, std::back_inserter(remarks)); };
+  const VersusLines versus(analysis);
+  // Whoever gives two builds asks about those first.
+  const bool versus_leads = !versus.headline().empty() && !record.fail_if_slower &&
+                            std::ranges::all_of(analysis.pairings(), &Pairing::within_build);
+  // The one that does not lead heads its own lines.
+  std::string second = versus.headline();
+  if (versus_leads) std::swap(headline, second);
   if (headline.empty()) {
     if (record.benchmarks.size() == 1 && record.executables.size() == 1 && !record.fail_if_slower)
       return {};
@@ -149,6 +158,7 @@ Conclusion conclude(const Analysis& analysis, const Terminal& terminal) {
   }
   add(about_jits(analysis));
   add(about_losses(analysis));
+  add({once_note(analysis)});
   add(doubts(analysis));
   add({measured_on(record)});
   std::erase(remarks, "");
@@ -158,7 +168,17 @@ Conclusion conclude(const Analysis& analysis, const Terminal& terminal) {
     if (record.fail_if_slower)
       conclusion.lines.push_back(
           {gate_answer(analysis), analysis.gate == Gate::clear ? Tone::good : Tone::bad});
-    std::ranges::move(findings.lines(detail), std::back_inserter(conclusion.lines));
+    // The two share the room, and the one that leads has most of it.
+    const std::size_t for_second = second.empty() ? 0 : detail.changes / 3;
+    const auto add_lines = [&](bool of_versus, std::size_t room) {
+      std::ranges::move(of_versus ? versus.lines(room) : findings.lines({room, detail.by_pairing}),
+                        std::back_inserter(conclusion.lines));
+    };
+    add_lines(versus_leads, detail.changes - for_second);
+    if (!second.empty()) {
+      conclusion.lines.push_back({second});
+      add_lines(!versus_leads, for_second);
+    }
     for (const std::string& remark : remarks) conclusion.lines.push_back({remark});
     return conclusion;
   };

@@ -7,6 +7,7 @@
 #include <iterator>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "results/model/baselines.hpp"
 #include "results/run/pooling.hpp"
@@ -85,13 +86,23 @@ class Merger {
     for (const std::string& error : record.errors) add_note(whole_.errors, error);
     renumber_runs(record);
     const Places places = add_executables(record, label);
+    // By their names in this part, which the whole may have changed.
+    Places benchmarks;
+    std::map<std::size_t, std::string> versus;
     for (Benchmark& benchmark : record.benchmarks) {
       std::vector<Cell> cells = std::move(benchmark.cells);
-      const std::size_t at = place_of(std::move(benchmark), label);
+      const std::string rival = std::exchange(benchmark.versus, "");
+      std::size_t& at = benchmarks[benchmark.name];
+      at = place_of(std::move(benchmark), label);
+      if (!rival.empty()) versus[at] = rival;
       for (Cell& cell : cells) {
         const CellKey key{at, cell.depth, places.at(cell.executable)};
         add_cell(key, std::move(cell));
       }
+    }
+    for (const auto& [at, rival] : versus) {
+      if (std::string& its = whole_.benchmarks[at].versus; its.empty())
+        its = whole_.benchmarks[benchmarks.at(rival)].name;
     }
   }
 
@@ -130,7 +141,7 @@ class Merger {
     std::size_t build = 0;
     std::optional<std::size_t> baseline;
   };
-  // From an executable's name in a part to its place among the members.
+  // From a name in a part to a place in the whole.
   using Places = std::map<std::string, std::size_t>;
   using BenchmarkKey = std::tuple<std::string, std::string, bool>;
   using CellKey = std::tuple<std::size_t, std::optional<int>, std::size_t>;

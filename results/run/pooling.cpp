@@ -23,7 +23,7 @@ std::vector<std::string> variables_set(std::vector<std::string> command) {
 }
 
 Cost cost_alone(const Cell& cell) {
-  const CellProcesses processes{process_costs(cell), required_processes(cell), !cell.depth};
+  const CellProcesses processes{process_costs(cell), required_processes(cell), cell.may_vary()};
   return cost_of(cell, processes.costs, disturbed_rounds({&processes, 1}));
 }
 
@@ -50,6 +50,9 @@ std::string disagreement(std::span<const Twins> cells) {
     if (!left->libraries.empty() && !right->libraries.empty() &&
         left->libraries != right->libraries)
       return fmt::format("the libraries that {} requires differ", place);
+    if (!left->samples.empty() && !right->samples.empty() &&
+        left->timed_once() != right->timed_once())
+      return fmt::format("{} was timed once in one and warm in the other", place);
     const Cost earlier = cost_alone(*left);
     const Cost later = cost_alone(*right);
     const auto [value, low, high] =

@@ -5,6 +5,7 @@
 #include "results/model/json.hpp"
 #include "results/model/record_file.hpp"
 #include "results/run/event_tables.hpp"
+#include "results/run/versus.hpp"
 #include "results/stats/scaling.hpp"
 #include "results/table/json_table.hpp"
 
@@ -60,22 +61,31 @@ Table cell_table(const Analysis& analysis) {
        "ratio", "ratio_low", "ratio_high", "baseline", "verdict", "processes", "objects_per_call"});
   const std::vector<std::string> events = event_names(*analysis.record);
   for (const std::string& event : events) table.columns.push_back({event + "_per_call"});
-  table.columns.insert(table.columns.end(), {{"gc_share"}, {"processes_left_out"}});
-  for (std::size_t benchmark = 0; benchmark < analysis.benchmarks.size(); ++benchmark) {
-    for (const Row& row : analysis.benchmarks[benchmark]) {
-      for (std::size_t at = 0; at < row.costs.size(); ++at) {
-        if (const std::optional<Cost>& cost = row.costs[at]) {
-          table.rows.push_back(
-              cell_fields(analysis, analysis.record->benchmarks[benchmark], row, at, *cost));
-          for (const std::string& event : events)
-            table.rows.back().push_back(Field::of(event_per_call(*cost->cell, event)));
-          table.rows.back().insert(
-              table.rows.back().end(),
-              {Field::of(cost->gc_share), Field::of(static_cast<double>(cost->left_out.size()))});
-        }
-      }
-    }
+  table.columns.insert(table.columns.end(), {{"gc_share"}, {"processes_left_out"}, {"timing"}});
+  const bool with_versus = has_versus(*analysis.record);
+  if (with_versus) {
+    table.columns.insert(table.columns.end(),
+                         {{"versus"}, {"versus_ratio"}, {"versus_low"}, {"versus_high"}});
   }
+  for_each_row(analysis, [&](const Benchmark& benchmark, const Row& row) {
+    for (std::size_t at = 0; at < row.costs.size(); ++at) {
+      const std::optional<Cost>& cost = row.costs[at];
+      if (!cost) continue;
+      std::vector<Field>& fields =
+          table.rows.emplace_back(cell_fields(analysis, benchmark, row, at, *cost));
+      for (const std::string& event : events)
+        fields.push_back(Field::of(event_per_call(*cost->cell, event)));
+      fields.insert(fields.end(), {Field::of(cost->gc_share),
+                                   Field::of(static_cast<double>(cost->left_out.size())),
+                                   {cost->cell->timed_once() ? "once" : "warm"}});
+      if (!with_versus) continue;
+      const Estimate ratio = row.versus.empty() ? Estimate{} : row.versus[at].ratio;
+      fields.insert(fields.end(), {{benchmark.versus},
+                                   Field::of(ratio.value),
+                                   Field::of(ratio.low),
+                                   Field::of(ratio.high)});
+    }
+  });
   return table;
 }
 

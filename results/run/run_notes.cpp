@@ -8,6 +8,7 @@
 
 #include "results/run/build_notes.hpp"
 #include "results/run/condition_notes.hpp"
+#include "results/run/versus.hpp"
 #include "results/stats/steadiness.hpp"
 #include "results/table/fields.hpp"
 #include "results/text/text.hpp"
@@ -163,11 +164,25 @@ std::vector<std::string> failures(const Analysis& analysis) {
   return lines;
 }
 
+std::string once_note(const Analysis& analysis) {
+  Places places;
+  for_each_row(analysis, [&](const Benchmark& benchmark, const Row& row) {
+    if (std::ranges::any_of(row.costs, [](const std::optional<Cost>& it) {
+          return it && !it->processes.empty() && it->cell->timed_once();
+        }))
+      places[&benchmark].push_back(&row);
+  });
+  if (places.empty()) return "";
+  return name_rows(analysis, places) + ": timed once in each fresh process, warm-up included.";
+}
+
 std::vector<std::string> warnings(const Analysis& analysis) {
   const Record& record = *analysis.record;
   std::vector<std::string> notes = record.notes;
   std::ranges::move(build_notes(analysis), std::back_inserter(notes));
   add_quotient_notes(notes, analysis);
+  std::ranges::move(versus_doubts(analysis), std::back_inserter(notes));
+  if (const std::string once = once_note(analysis); !once.empty()) notes.push_back(once);
   for (std::size_t at = 0; at < record.executables.size(); ++at) {
     if (const std::optional<double> change = drift(analysis, at)) {
       notes.push_back(fmt::format(

@@ -18,4 +18,7 @@ std::vector<std::string> warnings(const Analysis& analysis);
 // Those, then what holds for single cells, how to read the marks, and the number of processes.
 std::vector<std::string> run_notes(const Analysis& analysis);
 
+// Names what was timed by its first call alone; empty if nothing was.
+std::string once_note(const Analysis& analysis);
+
 }  // namespace supercall

@@ -7,6 +7,7 @@
 
 #include "results/run/event_tables.hpp"
 #include "results/run/reason_table.hpp"
+#include "results/run/versus.hpp"
 #include "results/stats/scaling.hpp"
 #include "results/table/fields.hpp"
 #include "results/text/units.hpp"
@@ -153,13 +154,15 @@ std::vector<Section> sections(const Analysis& analysis) {
     const std::string gc = benchmark.gc_off ? " (GC off)" : "";
     const std::vector<Row>& rows = analysis.benchmarks[at];
     if (!rows.front().depth) {
-      jobs.rows.push_back({benchmark.name + gc, &rows.front()});
+      const bool once = std::ranges::any_of(benchmark.cells, &Cell::timed_once);
+      jobs.rows.push_back(
+          {benchmark.name + gc + (once ? " (once)" : ""), &rows.front(), benchmark.versus});
       continue;
     }
     Section& section = all.emplace_back(
         Section{fmt::format("{}: {}{}", benchmark.name, benchmark.description, gc), {"n"}, {}, at});
     for (const Row& row : rows)
-      section.rows.push_back({std::to_string(row.depth.value_or(0)), &row});
+      section.rows.push_back({std::to_string(row.depth.value_or(0)), &row, benchmark.versus});
   }
   all.push_back(std::move(jobs));
   std::erase_if(all, [&](const Section& section) {
@@ -176,6 +179,7 @@ std::vector<Section> sections(const Analysis& analysis) {
 std::vector<Table> section_tables(const Analysis& analysis, const Section& section) {
   std::vector<Table> tables;
   add_speeds_and_ratios(tables, analysis, section);
+  std::ranges::move(versus_tables(*analysis.record, section), std::back_inserter(tables));
   tables.push_back(collector_table(*analysis.record, section));
   if (section.shape) tables.push_back(scaling_table(analysis, analysis.benchmarks[*section.shape]));
   std::ranges::move(event_tables(analysis, section), std::back_inserter(tables));

@@ -13,6 +13,8 @@ namespace supercall {
 struct LabelledRow {
   std::string label;
   const Row* row = nullptr;
+  // The benchmark that it is compared with, or empty.
+  std::string versus;
 };
 
 // What shares a set of tables: one shape's depths, or all of the users' jobs.

@@ -8,6 +8,7 @@
 
 #include "results/run/reason_table.hpp"
 #include "results/run/run_tables.hpp"
+#include "results/run/versus.hpp"
 #include "results/table/fields.hpp"
 #include "results/text/text.hpp"
 #include "results/text/units.hpp"
@@ -97,6 +98,25 @@ std::vector<Field> jit_fields(const Row& row, const Pairing& pairing,
   return {field, comparison.verdict == Verdict::slower ? verdict_field(comparison) : Field{}};
 }
 
+std::vector<Table> versus_summaries(const Analysis& analysis, const Shapes& shapes) {
+  std::map<std::string, Shapes> by_rival;
+  for (const std::size_t shape : shapes)
+    by_rival[analysis.record->benchmarks[shape].versus].push_back(shape);
+  by_rival.erase("");
+  std::vector<Table> tables;
+  for (const auto& [rival, its] : by_rival) {
+    Table& table =
+        tables.emplace_back(shape_table(analysis, its, "summary: " + versus_title(rival)));
+    for (std::size_t at = 0; at < analysis.record->executables.size(); ++at) {
+      add_both_depths(
+          table, analysis, its, analysis.record->executables[at].name, [&](const Row& row) {
+            return std::vector{ratio_field(row.versus.empty() ? Comparison{} : row.versus[at])};
+          });
+    }
+  }
+  return tables;
+}
+
 }  // namespace
 
 std::vector<std::size_t> main_pairings(const Analysis& analysis) {
@@ -170,7 +190,9 @@ std::vector<Table> summary_tables(const Analysis& analysis) {
     add_both_depths(costs, analysis, shapes, record.executables[at].name,
                     [&](const Row& row) { return std::vector{cost_field(row.costs[at])}; });
   }
-  std::vector<Table> tables{costs, changes, jits, reason_summary(analysis)};
+  std::vector<Table> tables{costs, changes, jits};
+  std::ranges::move(versus_summaries(analysis, shapes), std::back_inserter(tables));
+  tables.push_back(reason_summary(analysis));
   std::erase_if(tables, [](const Table& it) { return it.columns.size() < 2 || it.rows.empty(); });
   return tables;
 }

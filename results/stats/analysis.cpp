@@ -1,10 +1,33 @@
 #include "results/stats/analysis.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "results/stats/disturbance.hpp"
 
 namespace supercall {
+namespace {
+
+// The two rows may have left out different rounds, and the rival has rounds with other benchmarks
+// too. So the rounds that the two cells share are judged anew, as a row of their own.
+Comparison compare_benchmarks(const Cost& subject, const Cost& rival) {
+  if (!subject.measured() || !rival.measured()) return compare(subject, rival);
+  const auto shared_with = [](const Cell& cell, const Cell& other) {
+    std::set<RoundId> rounds;
+    for (const Sample& sample : other.samples) rounds.emplace(sample.run, sample.round);
+    CellProcesses shared{process_costs(cell), required_processes(cell), cell.may_vary()};
+    std::erase_if(shared.costs, [&](const ProcessCost& it) { return !rounds.contains(it.round); });
+    return shared;
+  };
+  const std::array sides{shared_with(*subject.cell, *rival.cell),
+                         shared_with(*rival.cell, *subject.cell)};
+  if (sides[0].costs.empty()) return compare(subject, rival);
+  const std::set<RoundId> left_out = disturbed_rounds(sides);
+  return compare(cost_of(*subject.cell, sides[0].costs, left_out),
+                 cost_of(*rival.cell, sides[1].costs, left_out));
+}
+
+}  // namespace
 
 Analyser::Analyser(const Record& record)
     : record_(&record), pairings_(pair_up(record.executables)) {
@@ -64,7 +87,7 @@ Row Analyser::row(std::span<const Cell* const> cells) const {
     const auto for_gate =
         record_->fail_if_slower ? gate_processes(places_.at(cell->executable)) : 0;
     processes.push_back(
-        {process_costs(*cell), std::max(required_processes(*cell), for_gate), !cell->depth});
+        {process_costs(*cell), std::max(required_processes(*cell), for_gate), cell->may_vary()});
   }
   const std::set<RoundId> left_out = disturbed_rounds(processes);
   for (std::size_t at = 0; at < cells.size(); ++at) {
@@ -101,10 +124,45 @@ std::vector<Row> Analyser::rows(const Benchmark& benchmark) const {
   return all;
 }
 
+bool Analyser::has_ratio(const Row& row, std::size_t executable) const {
+  for (std::size_t at = 0; at < pairings_.size(); ++at) {
+    if (pairings_[at].subject == executable && row.comparisons[at].ratio.value) return true;
+  }
+  return false;
+}
+
+void Analyser::set_against(Row& row, Row& rival) const {
+  row.versus.assign(row.costs.size(), {});
+  for (std::size_t at = 0; at < row.costs.size(); ++at) {
+    std::optional<Cost>& own = row.costs[at];
+    std::optional<Cost>& theirs = rival.costs[at];
+    if (!own || !theirs) continue;
+    const Comparison& comparison = row.versus[at] = compare_benchmarks(*own, *theirs);
+    if (!comparison.ratio.value) continue;
+    if (!comparison.precise(record_->precision)) {
+      own->status = Status::imprecise;
+      continue;
+    }
+    if (!has_ratio(row, at)) own->status = Status::ok;
+    if (!has_ratio(rival, at)) theirs->status = Status::ok;
+  }
+}
+
 Analysis::Analysis(const Record& analysed) : Analyser(analysed), record(&analysed) {
+  std::map<std::string_view, std::size_t> places;
   for (const Benchmark& benchmark : analysed.benchmarks) {
+    places.emplace(benchmark.name, benchmarks.size());
     for (const Row& each : benchmarks.emplace_back(rows(benchmark))) {
       for (const Gate cell : each.gates) gate = std::max(gate, cell);
+    }
+  }
+  for (std::size_t at = 0; at < benchmarks.size(); ++at) {
+    const std::string& versus = analysed.benchmarks[at].versus;
+    if (versus.empty()) continue;
+    std::vector<Row>& rivals = benchmarks[places.at(versus)];
+    for (Row& each : benchmarks[at]) {
+      const auto rival = std::ranges::lower_bound(rivals, each.depth, {}, &Row::depth);
+      if (rival != rivals.end() && rival->depth == each.depth) set_against(each, *rival);
     }
   }
 }

@@ -22,6 +22,8 @@ struct Row {
   // By pairing.
   std::vector<Comparison> comparisons;
   std::vector<Gate> gates;
+  // By executable, its speed over that of the benchmark that it is compared with; or empty.
+  std::vector<Comparison> versus;
 };
 
 class Analyser {
@@ -36,8 +38,12 @@ class Analyser {
   [[nodiscard]] Row row(std::span<const Cell* const> cells) const;
   // In ascending order of depth.
   [[nodiscard]] std::vector<Row> rows(const Benchmark& benchmark) const;
+  // Compares a row with the same depth of another benchmark. Those ratios then count towards which
+  // cells of the two are precise.
+  void set_against(Row& row, Row& rival) const;
 
  private:
+  [[nodiscard]] bool has_ratio(const Row& row, std::size_t executable) const;
   [[nodiscard]] std::size_t gate_processes(std::size_t executable) const;
   [[nodiscard]] bool is_precise(const Row& row, std::size_t executable, const Cost& cost) const;
 
