@@ -70,7 +70,7 @@ Job from_ruby(const std::string& text, const std::string& name, const std::strin
           .script = text,
           .file = path,
           .form = is_suite ? Form::suite : Form::program,
-          .single_call = true};
+          .loop_count = 1};
 }
 
 bool is_yaml(const std::string& text, const std::string& name) {

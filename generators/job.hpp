@@ -33,7 +33,7 @@ enum class Form : std::uint8_t {
 // One of a user's own benchmarks.
 struct Job {
   std::string name;
-  // The file's, then the job's own. Each ends in a newline.
+  // The file's, then the job's own.
   std::vector<std::string> preludes;
   std::string script;
   std::string teardown;
@@ -41,8 +41,8 @@ struct Job {
   // What __FILE__ is in the job's code.
   std::string file;
   Form form = Form::snippet;
-  // Whether its author runs it only once in a process.
-  bool single_call = false;
+  // The calls that its author makes in a process; 0 if that is not said.
+  std::int64_t loop_count = 0;
   std::vector<Context> contexts;
   // A report's label, and how many before it in its file have the same.
   std::string label;

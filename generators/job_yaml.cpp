@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
+#include <cstdlib>
 #include <utility>
 
 #include "generators/chain.hpp"
@@ -15,11 +16,13 @@ constexpr std::size_t kMaxContexts = 64;
 // Adds the settings that a file and a job can both have.
 Job with_settings(Job job, const YAML::Node& map) {
   if (const std::string code = text_of(map["prelude"], "prelude"); !code.empty())
-    job.preludes.push_back(code + '\n');
+    job.preludes.push_back(code);
   if (const std::string code = text_of(map["teardown"], "teardown"); !code.empty())
     job.teardown += code + '\n';
-  if (const std::string count = number_of(map, "loop_count", "0123456789_,"); !count.empty())
-    job.single_call = count == "1";
+  if (std::string count = number_of(map, "loop_count", "0123456789_,"); !count.empty()) {
+    std::erase_if(count, [](char it) { return it == '_' || it == ','; });
+    job.loop_count = std::strtoll(count.c_str(), nullptr, 10);
+  }
   if (const std::string version = required_version(map); !version.empty()) job.needs_ruby = version;
   return job;
 }
@@ -33,7 +36,7 @@ Context context_in(const YAML::Node& item, const std::string& path) {
   if (!item.IsMap()) refuse(item, "a context must be a map, with a 'name' or 'gems'");
   const YAML::Node map = with_merges(item);
   check_keys(map, {"name", "prelude", "gems", "require"});
-  Context context{name_in(map["name"]), text_of(map["prelude"], "prelude") + '\n', path};
+  Context context{name_in(map["name"]), text_of(map["prelude"], "prelude"), path};
   bool require = !map["require"];
   if (!text_of(map["require"], "require").empty() &&
       !YAML::convert<bool>::decode(map["require"], require))

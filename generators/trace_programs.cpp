@@ -18,10 +18,15 @@ std::string ruby_trace_program(const Shape& shape, int depth) {
   // Picking the receiver is no part of the chain, so the loop does it.
   Shape single = shape;
   single.receivers = 1;
-  return fmt::format(
+  std::string program = fmt::format(
       "{}def enter(receiver); {}; end\nreceiver = {}\ncalls = {}\n{}",
       chain_definitions(shape, depth), chain_call(single, depth, ""), chain_receiver(shape, depth),
       kRubyCalls, countdown("calls", fmt::format("enter({})", receiver_in_turn(shape, "calls"))));
+  if (shape.is_ours()) return program;
+  // So that require_relative starts from the shape's file.
+  return fmt::format(
+      "RubyVM::InstructionSequence.compile({}.dup.force_encoding('UTF-8'), __FILE__, {}).eval\n",
+      ruby_string(program), ruby_string(shape.file));
 }
 
 std::string javascript_trace_program(int depth) {

@@ -1,7 +1,6 @@
 #include "generators/workload.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -129,9 +128,10 @@ std::string sample_source(const Workload& workload) {
     if (job.form != Form::snippet) return job.script;
     std::string text;
     for (const Context& context : job.contexts)
-      text += fmt::format("# in the context {}:\n{}", context.name, context.prelude);
-    return fmt::format("{}{}{}# each call:\n{}\n", text, text.empty() ? "" : "# in all:\n",
-                       fmt::join(job.preludes, ""), job.script);
+      text += fmt::format("# in the context {}:\n{}\n", context.name, context.prelude);
+    if (!text.empty()) text += "# in all:\n";
+    for (const std::string& prelude : job.preludes) text += prelude + '\n';
+    return fmt::format("{}# each call:\n{}\n", text, job.script);
   }
   constexpr int kDepth = 2;
   const Shape& shape = *workload.shape;

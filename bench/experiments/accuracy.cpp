@@ -22,9 +22,8 @@ PlainLoop plain_loop(const Shape& shape, int depth) {
 // Each pass sweeps the shape, and then runs a long loop for each cell.
 void compare(Errors& errors, const Shape& shape, const std::vector<int>& depths, int passes) {
   for (int pass = 0; pass < passes; ++pass) {
-    const Record record =
-        record_of({"--ruby", ruby(), "--shape", std::string(shape.name), "--max-time", "2s",
-                   "--depths", fmt::format("{}", fmt::join(depths, ","))});
+    const Record record = record_of({"--ruby", ruby(), "--shape", shape.name, "--max-time", "2s",
+                                     "--depths", fmt::format("{}", fmt::join(depths, ","))});
     for_each_row(Analysis(record), [&](const Benchmark& benchmark, const Row& row) {
       for (const std::optional<Cost>& cost : row.costs) {
         if (!cost || !cost->measured()) continue;

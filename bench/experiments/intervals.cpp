@@ -5,6 +5,7 @@
 #include "bench/experiments/sweeps.hpp"
 #include "drivers/process/host.hpp"
 #include "results/stats/location.hpp"
+#include "results/text/text.hpp"
 #include "results/text/units.hpp"
 
 namespace supercall::bench {
@@ -40,6 +41,46 @@ Table coverage_table(std::vector<Field> row) {
 
 Document quiet_coverage() {
   return {.tables = {coverage_table(coverage_row("quiet", 1000, 0.93, 0.98))}};
+}
+
+// The same code under several names: a snippet, a shape and a block of benchmark-ips in turn, each
+// on the interpreter and both JITs.
+Document versus_coverage() {
+  const testing::Scratch scratch;
+  const std::string chain =
+      "class A; def foo = 1; end; class B < A; def foo = super; end; O = B.new";
+  Arguments snippets{"--prelude", chain};
+  std::string shapes = "shapes:\n";
+  for (const char* name : {"a", "b", "c", "d", "e"}) {
+    snippets.insert(snippets.end(), {"--code", "O.foo; O.foo; O.foo"});
+    shapes += fmt::format("  - name: {}\n", name);
+  }
+  const std::string script = chain + R"(
+Benchmark.ips { |x| 5.times { x.report { O.foo; O.foo; O.foo } }; x.compare! })";
+  const std::array kinds{
+      snippets, Arguments{scratch.write("s.yml", shapes), "--depths", "12", "--versus", "a"},
+      Arguments{scratch.write("ips.rb", script)}};
+  const int wanted = parse_number<int>(peer("CELLS")).value_or(600);
+  int cells = 0;
+  int held = 0;
+  for (std::size_t run = 0; cells < wanted; ++run) {
+    Arguments arguments = kinds.at(run % kinds.size());
+    // Each Ruby starts sooner without RubyGems.
+    arguments.insert(arguments.begin(),
+                     {"run", "--format", "csv", "--ruby", ruby() + " --disable-gems"});
+    for (const testing::CsvRow& row : timed(testing::supercall_command(arguments)).result.csv()) {
+      if (row.at("versus_ratio").empty()) continue;
+      ++cells;
+      held += testing::number(row, "versus_low") <= 1 && testing::number(row, "versus_high") >= 1
+                  ? 1
+                  : 0;
+    }
+  }
+  const double share = static_cast<double>(held) / cells;
+  return {.tables = {coverage_table({{"quiet"},
+                                     Field::of(cells),
+                                     {percent(share)},
+                                     target_field(share >= 0.93 && share <= 0.98)})}};
 }
 
 Document busy_coverage() {
@@ -94,6 +135,8 @@ Document gate() {
 }
 
 const Experiment kCoverage("coverage", "how often a 95% interval holds the truth", quiet_coverage);
+const Experiment kVersus("coverage-versus", "the same for one benchmark against another",
+                         versus_coverage);
 const Experiment kBusy("coverage-busy", "the same with a busy process on each core", busy_coverage);
 const Experiment kGate("gate", "false alarms and misses of --fail-if-slower", gate);
 

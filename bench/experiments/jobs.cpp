@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/json/serialize.hpp>
@@ -12,6 +13,7 @@
 #include "bench/experiments/sweeps.hpp"
 #include "drivers/cli/console.hpp"
 #include "drivers/process/files.hpp"
+#include "generators/benchmark_file.hpp"
 #include "generators/chain.hpp"
 #include "results/text/text.hpp"
 
@@ -23,15 +25,16 @@ namespace fs = std::filesystem;
 
 // JSON is YAML.
 std::string yaml_of(const Job& job) {
-  return boost::json::serialize(boost::json::object{
-      {"prelude", job.prelude}, {"benchmark", boost::json::object{{"job", job.script}}}});
+  return boost::json::serialize(
+      boost::json::object{{"prelude", fmt::format("{}", fmt::join(job.preludes, "\n"))},
+                          {"benchmark", boost::json::object{{"job", job.script}}}});
 }
 
 PlainLoop plain_loop(const Job& job, const Recipe& recipe) {
   const std::string code = fmt::format(
       "{}\nLOOP = lambda do |_, __calls, __turns|\nwhile (__calls -= 1) >= 0\n{}\nend\n"
       "while (__turns -= 1) >= 0\nend\nend.method(:call)",
-      job.prelude, job.script);
+      fmt::join(job.preludes, "\n"), job.script);
   // As long as the witness was, and half as long again.
   const double witness_ns =
       static_cast<double>(recipe.witness.value_or(Witness{}).calls) * recipe.call_ns;
@@ -165,11 +168,11 @@ Document cruby() {
   Survey survey;
   std::size_t others = setting("JOBS", 30);
   for (const std::string& file : files) {
-    const std::string text = read_file(file, kMaxJobFileBytes);
+    const std::string text = read_file(file, kMaxBenchmarkFileBytes);
     if (std::regex_search(text, std::regex(R"(loop_count: 1\s)"))) continue;
     if (!is_about_calls(file) && others == 0) break;
     try {
-      const std::vector<Job> jobs = parse_jobs(text, file);
+      const std::vector<Job> jobs = parse_benchmarks(text, file, file).jobs;
       Job job = jobs.at(random() % jobs.size());
       job.name = fs::path(file).stem().string() + ' ' + job.name;
       survey.add(job, true);

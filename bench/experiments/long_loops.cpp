@@ -44,8 +44,8 @@ LongRun long_run(const PlainLoop& loop, const std::string& mode) {
   Arguments command = ruby_in(mode);
   command.insert(command.end(), {loop.gems ? "--enable-gems" : "--disable-gems", "-"});
   const std::string program =
-      fmt::format("{}\n{}\nCALLS = {}\nSECONDS = {}\nputs '', 'stretches'\n{}", heap_module(),
-                  loop.code, loop.receivers, loop.seconds,
+      fmt::format("{}\n{}\nCALLS = {}\nSECONDS = {}\nputs '', 'stretches'\n{}",
+                  ruby_module("heap.rb"), loop.code, loop.receivers, loop.seconds,
                   read_setting(SUPERCALL_SOURCE "/bench/experiments/long_loop.rb"));
   const std::string output = timed({command}, program).result.out;
   std::istringstream lines(output.substr(output.find('\n', output.rfind("stretches"))));

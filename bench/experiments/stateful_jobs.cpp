@@ -42,13 +42,13 @@ StatefulJob stateful_job(std::uint64_t seed) {
   const auto size =
       std::llround(kind.smallest * std::pow(1000, std::uniform_real_distribution()(random)));
   // The call itself is not slowed, so the steps grow by a little more than a fifth.
-  return {
-      {.name = fmt::format("{} {} (seed {})", kind.name, size, seed),
-       .prelude = fmt::format("N = {}\nW = ENV['SLOW'] ? 124 : 100\ni = 0\n"
-                              "def work(n); k = s = 0; (s ^= k; k += 1) while k < n; s; end\n{}\n",
-                              size, kind.prelude),
-       .script = kind.script},
-      kind.settles};
+  return {{.name = fmt::format("{} {} (seed {})", kind.name, size, seed),
+           .preludes = {fmt::format(
+               "N = {}\nW = ENV['SLOW'] ? 124 : 100\ni = 0\n"
+               "def work(n); k = s = 0; (s ^= k; k += 1) while k < n; s; end\n{}\n",
+               size, kind.prelude)},
+           .script = kind.script},
+          kind.settles};
 }
 
 }  // namespace supercall::bench

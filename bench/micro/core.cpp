@@ -2,6 +2,7 @@
 
 #include "drivers/cli/values.hpp"
 #include "drivers/runtime/launch.hpp"
+#include "generators/benchmark_file.hpp"
 #include "generators/workload.hpp"
 #include "results/model/record_file.hpp"
 #include "results/run/run_data.hpp"
@@ -63,7 +64,7 @@ void read_jobs(benchmark::State& state) {
   std::string yaml = "prelude: a = 1\nbenchmark:\n";
   for (std::int64_t job = 0; job < state.range(0); ++job) yaml += "  - a + 1\n";
   for ([[maybe_unused]] const auto turn : state)
-    benchmark::DoNotOptimize(parse_jobs(yaml, "jobs.yml"));
+    benchmark::DoNotOptimize(parse_benchmarks(yaml, "jobs.yml", "/jobs.yml"));
   state.SetComplexityN(state.range(0));
 }
 BENCHMARK(read_jobs)->Apply(kByDepths);

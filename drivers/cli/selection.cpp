@@ -134,8 +134,7 @@ std::vector<Workload> Selection::shapes(const std::vector<Shape>& own) const {
 std::vector<Workload> Selection::snippets() const {
   // No part of a name starts with a capital, since Math::PI and 1-Math::PI are Ruby.
   static const boost::regex named(R"(((?:(?![A-Z])[\w\x80-\xFF]++-?)++)::(.*))");
-  Job job{.file = std::filesystem::absolute("--code")};
-  for (const std::string& prelude : preludes_) job.preludes.push_back(prelude + '\n');
+  Job job{.preludes = preludes_, .file = std::filesystem::absolute("--code")};
   std::vector<Workload> all;
   for (const std::string& code : codes_) {
     boost::smatch parts;

@@ -1,5 +1,7 @@
 #include "drivers/measure/calibration.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "drivers/calibrate/choices.hpp"
@@ -9,6 +11,7 @@
 #include "drivers/measure/once.hpp"
 #include "drivers/measure/warm_up.hpp"
 #include "drivers/measure/witnesses.hpp"
+#include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
@@ -34,7 +37,8 @@ void glance(Process& process) {
                    process.group->workload->receivers());
       loop->recipe.gc_off |= process.worker->hello().gc_off;
       if (process.group->workload->job.form != Form::counted_report) return;
-      // The report's own loop is entered only where there are calls, and must be compiled too.
+      add_note(process.notes, "its block has a loop of its own, whose turn is part of the cost");
+      // That loop is entered only where there are calls, and must be compiled too.
       loop->recipe.warm_calls = 1;
       loop->recipe.least_window_ns =
           std::min(kLongestWindowNs, kWindowsPerEntry * loop->recipe.call_ns);
@@ -149,6 +153,23 @@ bool is_too_slow_to_warm(const Process& process) {
          loop.warmed == 0;
 }
 
+// A script may use up what its prelude made for loop_count calls, or pile something up. If it fails
+// only on some executables, that is their fault and stands.
+bool falls_back_to_once(const std::vector<Process>& processes) {
+  const Group& group = *processes.front().group;
+  const std::int64_t loop_count = group.workload->job.loop_count;
+  const auto failed = [](const Process& it) { return !it.loops.front().failure.empty(); };
+  if (loop_count > 0 && std::ranges::all_of(processes, failed)) {
+    time_once(group, loop_count,
+              fmt::format(
+                  "each process makes only its loop_count of calls, since a longer loop failed: {}",
+                  split(processes.front().loops.front().failure, '\n').front()));
+  } else if (std::ranges::any_of(processes, is_too_slow_to_warm)) {
+    time_once(group, 1, "a call is too slow to warm up in a third of --max-time");
+  }
+  return is_timed_once(group);
+}
+
 void keep(Process& process) {
   for (const Loop& loop : process.loops) process.cell_of(loop).failure = process.failure_of(loop);
   for (const Loop* loop : process.live_loops()) {
@@ -188,9 +209,8 @@ void calibrate(const Group& group, Lineup& lineup, const Budget& budget, std::si
       finish(processes, false);
       continue;
     }
-    if (std::ranges::any_of(processes, is_too_slow_to_warm)) {
+    if (falls_back_to_once(processes)) {
       finish(processes, false);
-      time_once(group, "a call is too slow to warm up in a third of --max-time");
       break;
     }
     in_each(processes, find_exits);

@@ -20,14 +20,15 @@ Outcome run_call(Process& process, const Rounds& rounds) {
   if (process.alive()) recipe.gc_off |= process.worker->hello().gc_off;
   // Otherwise chance would decide whether the garbage of starting up is collected during the call.
   for (const bool hold : {true, false}) process.post(HoldCollector{hold}, 0, nullptr, {});
-  process.time({{.calls = 1}}, recipe.gc_off, [&](const Timings& reply) {
+  const Order order{.turns = recipe.window > 1 ? recipe.window : 0, .calls = recipe.window};
+  process.time({order}, recipe.gc_off, [&](const Timings& reply) {
     const Timing& timing = reply.timings.front();
     const std::int64_t ns = std::max<std::int64_t>(1, timing.call_ns - timing.lost_ns);
-    recipe.call_ns = static_cast<double>(ns);
+    recipe.call_ns = static_cast<double>(ns) / static_cast<double>(order.calls);
     outcome.start = process.worker->busy();
     outcome.sample = {.round = rounds.first,
-                      .calls = 1,
-                      .empty_ns = {0},
+                      .calls = order.calls,
+                      .empty_ns = {order.turns > 0 ? timing.empty_ns : 0},
                       .call_ns = {ns},
                       .objects = timing.objects,
                       .collections = timing.collections,
@@ -50,10 +51,11 @@ Outcome run_call(Process& process, const Rounds& rounds) {
 
 }  // namespace
 
-void time_once(const Group& group, const std::string& reason) {
+void time_once(const Group& group, std::int64_t calls, const std::string& reason) {
   for (Cell* cell : group.cells.front()) {
     if (!is_runnable(*cell)) continue;
-    cell->recipes = {{.gc_off = group.benchmark->gc_off, .alone = true, .once = true}};
+    cell->recipes = {
+        {.window = calls, .gc_off = group.benchmark->gc_off, .alone = true, .once = true}};
     if (!reason.empty()) add_note(cell->notes, reason);
   }
 }

@@ -7,12 +7,12 @@
 
 #include "drivers/measure/round.hpp"
 
-// Jobs of one long call, timed as benchmark-driver times them: that call, in a fresh process that
-// has the machine to itself.
+// Jobs that cannot be warmed, timed as benchmark-driver times them: the first calls of a fresh
+// process that has the machine to itself.
 namespace supercall {
 
 // Gives each of a job's runnable cells that recipe, and the reason if the job did not ask for it.
-void time_once(const Group& group, const std::string& reason = "");
+void time_once(const Group& group, std::int64_t calls, const std::string& reason = "");
 
 bool is_timed_once(const Group& group);
 

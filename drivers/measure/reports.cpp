@@ -67,7 +67,7 @@ class SuiteJobs {
       workload.name = with_file_name_ ? fmt::format("{}/{}", suite_->name, label) : label;
     if (report.comparison > 0) workload.comparison = comparisons_before_ + report.comparison;
     workload.job.form = report.form;
-    workload.job.single_call = false;
+    workload.job.loop_count = 0;
     workload.job.label = report.label;
     workload.job.namesakes = namesakes;
     return workload;

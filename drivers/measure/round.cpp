@@ -241,7 +241,7 @@ class RoundRunner {
                                                     {},
                                                     process.failure_of(loop),
                                                     process.notes,
-                                                    gathered.start,
+                                                    gathered.start / std::ssize(rounds_->entries),
                                                     gathered.pinned});
         if (!process.alive() || !outcome.failure.empty()) continue;
         Sample sample = sample_of(loop.recipe, gathered.timings[loop.row]);

@@ -18,7 +18,8 @@ struct Outcome {
   std::optional<Sample> sample;
   std::string failure;
   std::vector<std::string> notes;
-  // What the process took to be ready, and whether it was held to its round's CPU.
+  // What the process took to be ready, without the other benchmarks' share of that; and whether it
+  // was held to its round's CPU.
   Clock::duration start{};
   bool pinned = false;
 };

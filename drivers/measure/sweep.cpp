@@ -57,7 +57,7 @@ class Sweep {
 
   void run() {
     for (const Group& group : *groups_) {
-      if (group.workload->job.single_call) time_once(group);
+      if (group.workload->job.loop_count == 1) time_once(group, 1);
     }
     while (std::optional<Rounds> rounds = scheduler_.next()) {
       const Clock::time_point start = surroundings_->now();
@@ -119,7 +119,7 @@ class Sweep {
   void loop_if_short(std::size_t at) {
     const Group& group = (*groups_)[at];
     const Job& job = group.workload->job;
-    if (!job.single_call || job.form != Form::snippet || !seen_.insert(at).second) return;
+    if (job.loop_count != 1 || job.form != Form::snippet || !seen_.insert(at).second) return;
     const std::vector<Cell*>& cells = group.cells.front();
     if (std::ranges::any_of(cells, [](const Cell* it) {
           return !it->samples.empty() && it->recipes.back().call_ns >= kWindowNs;

@@ -18,7 +18,7 @@ constexpr double kCountingCost = 30;
 
 // The same for all executables at one depth, unless only whole spans stand for the loop.
 std::int64_t calls_to_count(const Process& process, const Loop& loop) {
-  if (loop.recipe.once) return 1;
+  if (loop.recipe.once) return loop.recipe.window;
   double calls = kCountedCalls;
   for (const Cell* cell : process.group->cells[loop.row]) {
     if (!cell->recipes.empty())

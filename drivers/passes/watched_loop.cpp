@@ -27,7 +27,7 @@ WatchedLoop::WatchedLoop(Process& process, const Loop& loop, Clock::duration len
       loop_(&loop),
       holds_gc_(loop.recipe.gc_off && (loop.recipe.once || !loop.recipe.object_sizes.empty())) {
   if (loop.recipe.once) {
-    order_ = {.depth = loop.depth, .calls = 1};
+    order_ = {.depth = loop.depth, .calls = loop.recipe.window};
     return;
   }
   Recipe recipe = loop.recipe;

@@ -52,10 +52,14 @@ struct SetUp {
     launcher.env = environment;
     return {};
   }
-  error_code on_exec_setup(auto& /*launcher*/, const auto& /*program*/,
+  error_code on_exec_setup(auto& launcher, const auto& /*program*/,
                            const auto& /*arguments*/) const {
     ::setsid();
     static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
+    // Boost 1.81 closes only the descriptors above the last that it keeps.
+    for (int descriptor = std::ranges::max(launcher.fd_whitelist); descriptor > STDERR_FILENO;
+         --descriptor)
+      ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     for (const int descriptor : *inherited) ::fcntl(descriptor, F_SETFD, 0);
     return {};
   }

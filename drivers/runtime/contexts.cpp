@@ -35,27 +35,34 @@ std::vector<Build> builds_of(const Lineup& lineup) {
   return builds;
 }
 
-// The JIT that the context switches on in an interpreter, or nullptr.
-const Jit* jit_of(const Context& context, const Runtime& runtime) {
-  if (runtime.jit != nullptr || !runtime.failure.empty()) return nullptr;
+// What a context does to a Ruby.
+struct Effect {
+  // The JIT that it switches on in an interpreter.
+  const Jit* jit = nullptr;
+  std::string failure;
+};
+
+Effect effect_of(const Context& context, const Runtime& runtime) {
+  if (!runtime.failure.empty()) return {};
   const std::unique_ptr<Worker> worker = runtime.connect(runtime.launch, runtime.options);
   try {
     worker->load(worker_program(Workload::of(Job{.file = context.file}), {}, context));
-    return find_jit(worker->hello().jit);
-  } catch (const MeasureError&) {
-    // Each of its cells will say why.
-    return nullptr;
+    const Jit* jit = find_jit(worker->hello().jit);
+    return {jit == runtime.jit ? nullptr : jit};
+  } catch (const MeasureError& error) {
+    return {.failure = fmt::format("its context {}", error.what())};
   }
 }
 
-Runtime in_context(const Runtime& plain, const Context& context, const Jit* switched_on,
+Runtime in_context(const Runtime& plain, const Context& context, const Effect& effect,
                    const std::string& build) {
   Runtime runtime{plain.executable, plain.launch, plain.options, plain.version,
                   plain.jit,        context,      plain.failure, plain.connect};
   Executable& executable = runtime.executable;
-  if (switched_on != nullptr) {
-    runtime.jit = switched_on;
-    executable.mode = switched_on->name;
+  if (runtime.failure.empty()) runtime.failure = effect.failure;
+  if (effect.jit != nullptr) {
+    runtime.jit = effect.jit;
+    executable.mode = effect.jit->name;
   }
   executable.name = executable.name == executable.build ? build : build + '/' + executable.mode;
   executable.build = build;
@@ -75,21 +82,25 @@ void add_contexts(Lineup& lineup, std::span<const Workload> workloads) {
     if (keeps_plain) names.claim(runtime.executable.name);
   }
   std::vector<Runtime> added;
+  std::vector<Runtime> broken;
   for (const Context& context : contexts) {
     const std::string name = names.claim(context.name);
     for (Build build : builds) {
-      const Jit* switched_on = jit_of(context, *build.front());
-      if (switched_on != nullptr) build.resize(1);
+      const Effect effect = effect_of(context, *build.front());
+      if (effect.jit != nullptr) build.resize(1);
+      // A gem that is not installed must not take the baseline from the other contexts.
+      std::vector<Runtime>& list = effect.failure.empty() || builds.size() > 1 ? added : broken;
       for (const Runtime* plain : build) {
-        added.push_back(
-            in_context(*plain, context, switched_on,
+        list.push_back(
+            in_context(*plain, context, effect,
                        builds.size() == 1 ? name : plain->executable.build + '/' + name));
-        added.back().executable.context = name;
+        list.back().executable.context = name;
       }
     }
   }
   if (!keeps_plain) lineup.runtimes.clear();
   std::ranges::move(added, std::back_inserter(lineup.runtimes));
+  std::ranges::move(broken, std::back_inserter(lineup.runtimes));
 }
 
 }  // namespace supercall

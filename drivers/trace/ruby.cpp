@@ -84,12 +84,12 @@ class RubyTracer : public Tracer {
                  .prelude = prelude_for(*log_),
                  .timeout = setting_.timeout,
                  .most_bytes = kMaxCapturedBytes};
+    // The test's process has the flags that the worker was given, but users' code needs RubyGems.
+    if (!is_chain_ || !subject.shape->is_ours()) std::erase(test.flags, "--disable-gems");
     if (is_chain_) {
       test.arguments = {kChainFile};
       test.files[kChainFile] = ruby_trace_program(*subject.shape, subject.depth);
     } else {
-      // The test's process has the flags that the worker was given, but users' tests need RubyGems.
-      std::erase(test.flags, "--disable-gems");
       test.arguments = subject.arguments;
       if (!launch_.local) test.files = files_named(subject.arguments);
       test.folder = test.files.empty() ? setting_.folder : setting_.local_folder();

@@ -135,7 +135,7 @@ struct TearDown {
 struct CountJit {
   using Reply = std::map<std::string, double>;
   int depth = 0;
-  // Whether its process may make only one call.
+  // Whether its process may make them only once.
   bool once = false;
   std::int64_t calls = 0;
   std::string counters;

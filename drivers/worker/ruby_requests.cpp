@@ -38,10 +38,9 @@ std::string ruby_for(const HoldCollector& request) {
 std::string ruby_for(const TearDown& /*request*/) { return "teardown.call; nil"; }
 
 std::string ruby_for(const CountJit& request) {
-  const std::string call = request.once
-                               ? fmt::format("count_call({})", request.depth)
-                               : fmt::format("count_loop({}, {})", request.depth, request.calls);
-  return fmt::format("{}{} {{ {} }}", embedded_ruby("counters.rb"), call, request.counters);
+  return fmt::format("{}{}({}, {}) {{ {} }}", embedded_ruby("counters.rb"),
+                     request.once ? "count_once" : "count_loop", request.depth, request.calls,
+                     request.counters);
 }
 
 std::string ruby_for(const ListReports& /*request*/) { return "Suite.listing"; }

@@ -16,11 +16,11 @@ def self.count_loop(depth, calls)
   counter_lines(readings.map { |reading| flat_counters(reading) })
 end
 
-# For a call that a process makes only once.
-def self.count_call(depth)
+# For calls that a process may make only once.
+def self.count_once(depth, calls)
   runner, receiver = LOOPS[depth]
   readings = [yield, yield]
-  runner.call(receiver, 1, 0)
+  runner.call(receiver, calls, 0)
   readings << yield
   counter_lines(readings.map { |reading| flat_counters(reading) })
 end

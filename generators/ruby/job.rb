@@ -18,7 +18,7 @@ module Job
   class << self
     def snippet(file, preludes, script, teardown = '')
       enter(file)
-      code = preludes.map { |prelude| without_data(prelude) }.join + format(LOOP.b, without_data(script))
+      code = preludes.map { |prelude| without_data(prelude) << "\n" }.join + format(LOOP.b, without_data(script))
       code += "Supercall.teardown = proc do\n#{without_data(teardown)}end\n" unless teardown.empty?
       TOPLEVEL_BINDING.eval(code.force_encoding('UTF-8'), file)
     rescue SyntaxError => e

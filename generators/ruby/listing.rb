@@ -18,13 +18,21 @@ index = lambda do |code|
   bodies[place] = bodies.fetch(place, body) == body ? body : 'ambiguous'
 end
 
+list = lambda do |frames|
+  numbers = {}
+  kinds = frames.map { |frame| numbers[frame.drop(1)] ||= numbers.size }
+  entries = Hash.new(0)
+  frames.zip(kinds) { |(caller), kind| entries[[caller ? kinds[caller] : -1, kind]] += 1 }
+  [*numbers.keys.map(&:first), *entries.map { |pair, count| "enter #{pair.join(' ')} #{count}" }].join("\n")
+end
+
 lambda do |source, file|
   program = RubyVM::InstructionSequence.compile(source.dup.force_encoding('UTF-8'), '(chain)', file)
   index.call(program.to_a)
   runner, receiver = program.eval
-  numbers = {}
-  entries = Hash.new(0)
-  stack = [-1]
+  # Each is its caller's place, its body, and the names of what it enters.
+  frames = []
+  stack = [nil]
   trace = TracePoint.new(:call, :b_call, :return, :b_return) do |event|
     next if event.defined_class == TracePoint
     next stack.pop if event.event.to_s.end_with?('return')
@@ -32,11 +40,13 @@ lambda do |source, file|
     name = event.event == :call ? event.method_id : :block
     body = event.path == '(chain)' ? bodies[[event.lineno, name]] : 'foreign'
     # A method made by define_method has no code but its block, which is reported next.
-    entries[[stack.last, numbers[body] ||= numbers.size]] += 1 if body
-    stack.push(body ? numbers[body] : stack.last)
+    next stack.push(stack.last) unless body
+
+    frames[stack.last][2] |= [name] if stack.last
+    stack.push(frames.push([stack.last, body, []]).size - 1)
   end
   trace.enable
   runner.call(receiver, 1, 0)
   trace.disable
-  [*numbers.keys, *entries.map { |pair, count| "enter #{pair.join(' ')} #{count}" }].join("\n")
+  list.call(frames)
 end

@@ -47,6 +47,10 @@ module Suite
     end
 
     def compare(*); end
+
+    def self.options
+      @options ||= {}
+    end
   end
 
   # For the script's top level. A gem that is stood in for need not be installed.
@@ -122,7 +126,7 @@ module Suite
       @file = file
       @taken = []
       Object.include(Harness)
-      (defined?(::Benchmark) ? ::Benchmark : Object.const_set(:Benchmark, Module.new)).extend(Ips)
+      (defined?(::Benchmark) ? ::Benchmark : Object.const_set(:Benchmark, Module.new)).extend(Ips).const_set(:IPS, Ips)
       $LOADED_FEATURES.push('benchmark/ips.rb', 'harness.rb')
       load_harness(text)
       Job.run(Job.compile(file, text, 'a benchmark-ips or ruby-bench script'))

@@ -107,7 +107,7 @@ struct Recipe {
   bool alone = false;
   // A JIT is on, but no warm-up that could be afforded got the loop compiled.
   bool never_compiles = false;
-  // Each process makes one call, its first, and that is timed. Nothing is warmed.
+  // Each process makes one window of calls, its first, and that is timed. Nothing is warmed.
   bool once = false;
   std::optional<Witness> witness;
 

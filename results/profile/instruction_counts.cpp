@@ -24,8 +24,7 @@ struct Body {
   // Each starts with the instruction's name.
   std::vector<Words> steps;
   std::map<std::string_view, std::size_t> labels;
-  // How often it was entered, and the names of the methods that it entered.
-  std::size_t entries = 0;
+  // The names of the methods that it entered.
   std::set<std::string_view> callees;
 
   [[nodiscard]] std::size_t at(std::string_view label) const {
@@ -79,14 +78,13 @@ bool can_call(const Body& body, const Path& path, std::string_view callee) {
 }
 
 // Where the code branches, what it was seen to call may leave only one way, as it does in
-// `super if defined?(super)`. That holds only for a body that ran once.
+// `super if defined?(super)`.
 void walk(const Body& body, std::size_t start, std::optional<std::size_t> last, std::size_t times,
           InstructionCounts& counts) {
   std::vector<Path> paths = paths_through(body, start, last);
   for (const std::string_view callee : body.callees) {
     const auto calls_it = [&](const Path& path) { return can_call(body, path, callee); };
-    if (body.entries == 1 && std::ranges::any_of(paths, calls_it))
-      std::erase_if(paths, std::not_fn(calls_it));
+    if (std::ranges::any_of(paths, calls_it)) std::erase_if(paths, std::not_fn(calls_it));
   }
   if (paths.size() != 1) depends_on_values(body);
   for (const std::size_t at : paths.front())
@@ -145,8 +143,7 @@ InstructionCounts count_instructions(std::string_view listing) {
     } else if (kind != "enter" || rest.size() != 3) {
       throw Uncountable(fmt::format("its listing has the line '{}'", printable(line)));
     } else {
-      Body& callee = body(whole_number(rest[1]));
-      callee.entries += whole_number(rest[2]);
+      const Body& callee = body(whole_number(rest[1]));
       if (rest[0] != "-1") body(whole_number(rest[0])).callees.insert(callee.heading[0]);
       entries.push_back(rest);
     }

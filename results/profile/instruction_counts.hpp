@@ -22,6 +22,8 @@ struct Uncountable : std::runtime_error {
 //   label LABEL
 //   do INSTRUCTION [LABEL | METHOD ARGUMENTS]
 //   enter CALLER CALLEE TIMES                 by the bodies' numbers, from 0
+//
+// Code that enters other methods at one time than at another is listed once for each.
 InstructionCounts count_instructions(std::string_view listing);
 
 // "getlocal" for getlocal_WC_0, "send" for opt_send_without_block and opt_plus, and so on.

@@ -14,6 +14,7 @@
 #include "results/run/run_notes.hpp"
 #include "results/run/run_tables.hpp"
 #include "results/run/summary.hpp"
+#include "results/run/versus.hpp"
 #include "results/table/markup.hpp"
 #include "results/text/text.hpp"
 
@@ -83,6 +84,8 @@ Document run_document(const Analysis& analysis, const View& view) {
       std::ranges::move(section_tables(analysis, section), std::back_inserter(document.tables));
   }
   std::ranges::move(summary_tables(analysis), std::back_inserter(document.tables));
+  if (analysis.benchmarks.size() > 1 && !has_versus(*analysis.record))
+    document.notes.emplace_back("--versus NAME compares the benchmarks with each other.");
   if (folded) document.notes.emplace_back("--tables shows each shape at every depth.");
   return document;
 }

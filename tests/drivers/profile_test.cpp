@@ -28,8 +28,8 @@ double total(const Rows& rows, const std::string& heading) {
   return sum;
 }
 
-// With its statistics on, ZJIT counts each instruction that it runs. It leaves its code only
-// at super(...), after which the interpreter runs one more: the leave.
+// With its statistics on, ZJIT counts each instruction that it runs. Where it leaves its code at a
+// super, the interpreter runs one more: the leave.
 double counted_by_zjit(const std::string& ruby, const Shape& shape, int depth) {
   const std::string script = fmt::format(
       "{}receiver = {}\n{}100.times {{ measure(receiver, 24, 2) }}\n"
@@ -45,12 +45,14 @@ double counted_by_zjit(const std::string& ruby, const Shape& shape, int depth) {
 TEST_CASE("profile counts what the VM counts for every shape") {
   NEEDS_RUBY(ruby, "4.0");
   for (const Shape& shape : catalogue()) {
-    const std::string name(shape.name);
+    const std::string& name = shape.name;
     INFO(name);
     const Rows rows = profile({"-e", ruby, "--shape", name, "--depth", "3", "--count-only"});
     // Without super, ZJIT puts the bottom's constant in place of its putobject and leave.
     const int inlined = name == "direct" || name == "alias-chain" ? 2 : 0;
-    CHECK(total(rows, "count") == counted_by_zjit(ruby, shape, 3) + inlined);
+    // It leaves at each level's splatkw, two instructions before the super.
+    const int interpreted = name == "splat-all" ? 2 * 3 : 0;
+    CHECK(total(rows, "count") == counted_by_zjit(ruby, shape, 3) + inlined + interpreted);
     CHECK(total(rows, "share") == Approx(1));
   }
 }

@@ -93,7 +93,7 @@ TEST_CASE("trace of equal Rubies is empty for every shape") {
   for (const Shape& shape : catalogue()) {
     for (const char* jit : {"yjit", "zjit"}) {
       INFO(shape.name << ' ' << jit);
-      CHECK(changes(trace(ruby, ruby, {"--jit", jit, "--shape", std::string(shape.name)})).empty());
+      CHECK(changes(trace(ruby, ruby, {"--jit", jit, "--shape", shape.name})).empty());
     }
   }
 }

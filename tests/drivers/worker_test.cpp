@@ -74,10 +74,10 @@ TEST_CASE("each load gives a fresh process behind the same pid") {
   NEEDS_RUBY(ruby, version);
   PipeWorker worker(Launch{{ruby}}.connection(), {});
   const Scratch scratch;
-  const Job job{.prelude =
-                    fmt::format("File.write('{}', [$seen, ENV['SEEN'], Dir.pwd == '/'].inspect)\n"
-                                "$seen = ENV['SEEN'] = 'x'; Dir.chdir('/')\n",
-                                scratch.path("seen"))};
+  const Job job{
+      .preludes = {fmt::format("File.write('{}', [$seen, ENV['SEEN'], Dir.pwd == '/'].inspect)\n"
+                               "$seen = ENV['SEEN'] = 'x'; Dir.chdir('/')\n",
+                               scratch.path("seen"))}};
   std::set<std::string> layouts;
   std::set<int> pids;
   for (int process = 0; process < 3; ++process) {
@@ -94,7 +94,7 @@ TEST_CASE("the worker's own work between windows neither compiles nor interrupts
   NEEDS_RUBY(ruby, "4.0");
   PipeWorker worker(Launch{{ruby, "--disable-gems", "--yjit-stats=quiet"}}.connection(), {});
   const Job job{
-      .prelude = "exits = -> { RubyVM::YJIT.runtime_stats[:side_exit_count] }\nseen = []\n",
+      .preludes = {"exits = -> { RubyVM::YJIT.runtime_stats[:side_exit_count] }\nseen = []\n"},
       .script = "Object.new",
       .teardown = "seen << exits.call; raise 'exited' if seen.uniq.size > 1\n"};
   worker.load(worker_program(Workload::of(job), {}));

@@ -34,9 +34,9 @@ void attempt(auto parse) {
 void protocol(std::string_view text) {
   attempt([&] { unframe(frame_of(text).value_or(text), 1); });
   attempt([&] { parse_hello(text); });
-  for (const Request& request :
-       {Request(Time{{Order{.repeats = 2}, Order{}}}), Request(Watch{}), Request(Check{{{5, 6}}}),
-        Request(MakeRoom{}), Request(CountJit{}), Request(Describe{}), Request(RunTest{})}) {
+  for (const Request& request : {Request(Time{{Order{.repeats = 2}, Order{}}}), Request(Watch{}),
+                                 Request(Check{{{5, 6}}}), Request(MakeRoom{}), Request(CountJit{}),
+                                 Request(Describe{}), Request(RunTest{}), Request(ListReports{})}) {
     attempt([&] { decode(request, text); });
   }
   attempt([&] { answer_to(text, {}, [](const Order&) { return Timing{}; }); });

@@ -4,6 +4,7 @@
 
 #include "drivers/process/files.hpp"
 #include "drivers/runtime/jit.hpp"
+#include "generators/benchmark_file.hpp"
 #include "generators/chain.hpp"
 #include "generators/workload.hpp"
 #include "results/model/json.hpp"
@@ -24,7 +25,7 @@ def observe
   nesting = deepest = 0
   arguments = nil
   trace = TracePoint.new(:call, :return) do |event|
-    next unless event.method_id =~ /\A(foo|initialize|itself)/
+    next unless event.path == __FILE__ && event.method_id != :once
     next nesting -= 1 if event.event == :return
     entered << [event.defined_class, event.lineno]
     deepest = [deepest, nesting += 1].max
@@ -39,13 +40,18 @@ end
 )ruby";
 
 std::string expected(const Shape& shape, int depth) {
-  const std::set<std::string_view> with_arguments{"explicit", "optional", "splat",
-                                                  "kwargs",   "kwsplat",  "forward"};
-  const int methods = depth + (shape.name == "cfunc" || shape.name == "attr" ? 0 : 1);
-  const bool returns_object = shape.name == "cfunc" || shape.name == "initialize";
-  return fmt::format("{0} {0} {0} [{1}] {2}\n", methods,
-                     with_arguments.contains(shape.name) ? "2,1" : "",
-                     returns_object ? fmt::format("C{}", depth) : "1");
+  const auto is = [&](const std::set<std::string>& names) { return names.contains(shape.name); };
+  const int methods = (is({"visibility"}) ? 0 : depth) +
+                      (is({"cfunc", "cfunc-args", "attr", "attr-writer", "struct"}) ? 0 : 1);
+  std::string arguments;
+  if (is({"explicit", "optional", "splat", "kwargs", "explicit-kwargs", "kwsplat", "splat-all",
+          "ruby2-keywords", "forward", "initialize-kwargs"}))
+    arguments = "2,1";
+  if (is({"cfunc-args"}) && depth > 0) arguments = "0,2";
+  if (is({"attr-writer"}) && depth > 0) arguments = "1";
+  std::string result = is({"respond-to-missing"}) ? "TrueClass" : "1";
+  if (is({"cfunc", "initialize", "initialize-kwargs"})) result = fmt::format("C{}", depth);
+  return fmt::format("{0} {0} {0} [{1}] {2}\n", methods, arguments, result);
 }
 
 TEST_CASE("every shape passes through exactly N levels with its arguments and result") {
@@ -70,14 +76,25 @@ TEST_CASE("every shape passes through exactly N levels with its arguments and re
   }
 }
 
+TEST_CASE("each level of the visibility shape has an entry of its own but no code") {
+  const std::string version = GENERATE("2.5", "4.0");
+  NEEDS_RUBY(ruby, version);
+  const std::string program =
+      chain_definitions(*find_shape("visibility"), 7) +
+      "print C7.ancestors.count { |it| it.instance_methods(false) == [:foo] }";
+  CHECK(run_command({{ruby, "-"}}, program).out == "8\n");
+}
+
 TEST_CASE("the catalogue has every form once") {
   std::set<std::string_view> names;
   for (const Shape& shape : catalogue()) names.insert(shape.name);
-  CHECK(names.size() == 25);
+  CHECK(names.size() == 37);
   CHECK(names.size() == catalogue().size());
   CHECK(closest_shape("kwarg").name == "kwargs");
   CHECK(closest_shape("define_method").name == "define-method");
-  CHECK(cli({"shapes", "--format", "csv"}).csv().size() == 25);
+  CHECK(cli({"shapes", "--format", "csv"}).csv().size() == 37);
+  CHECK_THAT(cli({"shapes"}).out, Has("super(x: x, y: y)") && Has("supercall shapes NAME"));
+  CHECK_THAT(cli({"shapes", "defined-super"}).out, Has("def foo; super if defined?(super); end"));
 }
 
 TEST_CASE("a shape's source is as released records have it, so that they merge with new ones") {
@@ -85,6 +102,47 @@ TEST_CASE("a shape's source is as released records have it, so that they merge w
   const Record record = parse_record(read_file(file, kMaxJsonBytes), file);
   for (const Benchmark& benchmark : record.benchmarks)
     CHECK(sample_source(Workload::of(*find_shape(benchmark.name))) == benchmark.source);
+}
+
+std::vector<Shape> shapes_in(const std::string& text) {
+  return parse_benchmarks(text, "s.yml", "/s.yml").shapes;
+}
+
+TEST_CASE("a shape's export reads back as the same code but as a user's own") {
+  for (const Shape& shape : catalogue()) {
+    const Workload own = Workload::of(shapes_in(shapes_file({&shape, 1})).at(0));
+    CHECK(sample_source(own) == sample_source(Workload::of(shape)));
+    CHECK(own.shape->check == shape.check);
+    CHECK(own.needs_ruby() == shape.needs_ruby);
+    CHECK_FALSE(own.known_steady());
+    CHECK(group_depths(own, std::vector{1, 2, 3}).size() == 3);
+  }
+}
+
+TEST_CASE("a user's shape takes what it lacks from zsuper and all else is plain Ruby") {
+  const std::vector<Shape> shapes = shapes_in(R"(
+shapes:
+  - name: plain
+  - name: odd
+    bottom: ''
+    level: |
+      f(%{i}, %{below}, %{n}) { "#{x} {i} %s %{text}" }
+)");
+  CHECK(sample_source(Workload::of(shapes.at(0))) == sample_source(Workload::of(catalogue()[0])));
+  CHECK(shapes.at(0).check.empty());
+  CHECK(chain_definitions(shapes.at(1), 1) == "\nf(1, 0, 1) { \"#{x} {i} %s %{text}\" }\n");
+}
+
+TEST_CASE("a bad file of shapes is refused with its line") {
+  CHECK_THROWS_WITH(shapes_in("shapes:\n- level: x"),
+                    Has("line 2") && Has("no 'name'") && Has("taken for shapes"));
+  CHECK_THROWS_WITH(shapes_in("shapes:\n- name: a\n  sharing: hierarchy"),
+                    Has("line 3") && Has("'sharing'"));
+  CHECK_THROWS_WITH(shapes_in("shapes:\n- name: a\n  receiver: C%{i}.new"),
+                    Has("line 3") && Has("only in 'level'"));
+  CHECK_THROWS_WITH(shapes_in("shapes:\n- name: a\n- name: a"), Has("line 3") && Has("two shapes"));
+  CHECK_THROWS_WITH(shapes_in("shapes:\n- name: a\n  receivers: 0"), Has("from 1 to"));
+  CHECK_THROWS_WITH(shapes_in("shapes:\n  name: a"), Has("must be a list"));
 }
 
 TEST_CASE("an exported script times itself") {
@@ -103,7 +161,7 @@ TEST_CASE("every shape's benchmark-driver export is a job that runs") {
   const Scratch scratch;
   Arguments arguments{"-e", ruby + " --disable-gems", "--max-time", "1ms"};
   for (const Shape& shape : catalogue()) {
-    const std::string name(shape.name);
+    const std::string& name = shape.name;
     arguments.emplace_back("--file");
     arguments.push_back(scratch.write(
         name + ".yml", cli({"generate", "--shape", name, "--as", "benchmark-driver"}).out));

@@ -14,6 +14,8 @@ constexpr double kInterpretedTurnNs = 8;
 constexpr double kCompiledTurnNs = 1;
 constexpr double kClockNs = 30;
 constexpr double kPaceNs = 2'500;
+// A rival's script is this, and the factor on its cost.
+constexpr std::string_view kRivalMark = "costs times ";
 
 struct World {
   const Simulation* simulation = nullptr;
@@ -31,7 +33,11 @@ class SimulatedWorker : public Worker {
   SimulatedWorker(World& world, const Model& model, int& started)
       : world_(&world), model_(&model), started_(&started) {}
 
-  void load(std::string_view /*program*/) override {
+  void load(std::string_view program) override {
+    const std::size_t mark = program.find(kRivalMark);
+    factor_ = mark == std::string_view::npos
+                  ? 1
+                  : std::stod(std::string(program.substr(mark + kRivalMark.size(), 8)));
     process_ = (*started_)++;
     speed_ = world_->noise(model_->between_processes);
     loops_.clear();
@@ -73,7 +79,8 @@ class SimulatedWorker : public Worker {
                           !model_->invalidated(loop.calls, process_);
     const double before = loop.calls;
     loop.calls += static_cast<double>(calls);
-    double ns = (model_->total_ns(loop.calls, process_) - model_->total_ns(before, process_)) /
+    double ns = factor_ *
+                (model_->total_ns(loop.calls, process_) - model_->total_ns(before, process_)) /
                 (compiled ? model_->speedup : 1);
     if (const auto cycle = static_cast<double>(model_->calls_per_collection); cycle > 0) {
       const double collections = std::floor(heap_phase_ + (loop.calls / cycle)) -
@@ -125,6 +132,7 @@ class SimulatedWorker : public Worker {
     heap_phase_ = request.phase.value_or(0);
     return 1 << 20;
   }
+  static Done answer(const HoldCollector& /*request*/) { return {}; }
   Checked answer(const Check& /*request*/) { return {hello_.jit}; }
   static Done answer(const auto& /*request*/) { throw std::logic_error("not simulated"); }
 
@@ -134,6 +142,7 @@ class SimulatedWorker : public Worker {
   Hello hello_{.jit = model_->compiled_at ? "yjit" : kNoJit};
   int process_ = 0;
   double speed_ = 1;
+  double factor_ = 1;
   double heap_phase_ = 0;
   double now_ns_ = 0;
   double busy_ns_ = 0;
@@ -161,11 +170,20 @@ SimulatedRun::SimulatedRun(const Simulation& simulation) {
       return std::make_unique<SimulatedWorker>(world, model, *count);
     };
   }
-  const Plan plan{.workloads = {simulation.depths.empty() ? Workload::of(Job{.name = "job"})
-                                                          : Workload::of(catalogue().front())},
-                  .depths = simulation.depths,
-                  .seed = simulation.seed,
-                  .max_time = simulation.max_time};
+  Plan plan{
+      .workloads = {simulation.depths.empty()
+                        ? Workload::of(Job{.name = "job", .loop_count = simulation.loop_count})
+                        : Workload::of(catalogue().front())},
+      .depths = simulation.depths,
+      .seed = simulation.seed,
+      .max_time = simulation.max_time};
+  for (const double factor : simulation.rivals) {
+    plan.workloads.push_back(
+        Workload::of(Job{.name = "rival " + std::to_string(plan.workloads.size()),
+                         .script = std::string(kRivalMark) + std::to_string(factor),
+                         .loop_count = simulation.loop_count}));
+    plan.workloads.back().versus = "job";
+  }
   record.precision = simulation.precision;
   record.fail_if_slower = simulation.fail_if_slower;
   const auto now = [&] {

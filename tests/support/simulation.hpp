@@ -42,6 +42,9 @@ struct Simulation {
   std::vector<Model> models;
   // Empty for a job.
   std::vector<int> depths;
+  // More jobs, compared with the first: how many times as much each one's calls cost.
+  std::vector<double> rivals;
+  std::int64_t loop_count = 0;
   // How many times slower the machine is at a time, in seconds; and how a loop follows that.
   std::function<double(double)> slowness = [](double) { return 1; };
   double sensitivity = 0.7;
