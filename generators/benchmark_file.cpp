@@ -48,8 +48,8 @@ Benchmarks from_yaml(const std::string& text, const std::string& name, const std
   } catch (const YAML::Exception& error) {
     const int line = std::max(error.mark.line, 0) + 1;
     std::string hint = tab_hint(text, line);
-    if (hint.empty() && error.msg == YAML::ErrorMsg::MAP_VALUE)
-      hint = "; Ruby that has ': ' in it needs quotes or |";
+    if (hint.empty() && dynamic_cast<const YAML::ParserException*>(&error) != nullptr)
+      hint = "; Ruby that has ': ' in it, or starts with a bracket or a quote, needs quotes or |";
     refuse(name, line, has(text, "^shapes:") ? "shapes in YAML" : "benchmark-driver's YAML",
            error.msg + hint);
   }
@@ -65,7 +65,10 @@ Job from_ruby(const std::string& text, const std::string& name, const std::strin
   const std::filesystem::path file(path);
   // In ruby-bench, a benchmark with files of its own is NAME/benchmark.rb.
   const bool by_folder = file.stem() == "benchmark" && has(code, "run_benchmark");
-  const bool is_suite = has(code, R"(benchmark/ips|Benchmark(\.|::)ips|run_benchmark)");
+  // What it loads from beside itself may hand reports over too.
+  const bool is_suite = has(
+      code,
+      R"(benchmark/ips|Benchmark(\.|::)ips|run_benchmark|require_relative|(require|load)[ (]+["']\.)");
   return {.name = by_folder ? file.parent_path().filename() : file.stem(),
           .script = text,
           .file = path,

@@ -133,7 +133,7 @@ std::vector<Workload> Selection::shapes(const std::vector<Shape>& own) const {
 
 std::vector<Workload> Selection::snippets() const {
   // No part of a name starts with a capital, since Math::PI and 1-Math::PI are Ruby.
-  static const boost::regex named(R"(((?:(?![A-Z])[\w\x80-\xFF]++-?)++)::(.*))");
+  static const boost::regex named(R"(((?:(?![A-Z])[\w\x80-\xFF]++-?)++[?!]?)::(.*))");
   Job job{.preludes = preludes_, .file = std::filesystem::absolute("--code")};
   std::vector<Workload> all;
   for (const std::string& code : codes_) {
@@ -165,9 +165,14 @@ void Selection::load(Plan& plan) {
   }
   if (shapes_.empty() && own.empty()) shapes_.emplace_back(filters_.empty() ? "zsuper" : "all");
   plan.workloads = shapes(own);
-  if (const Shape* rival = find_shape(versus_);
-      rival != nullptr && std::ranges::count(plan.workloads, versus_, &Workload::name) == 0)
-    plan.workloads.push_back(Workload::of(*rival));
+  // A shape of the user's that has that name is meant, unless it is all that there is.
+  if (const Shape* rival = find_shape(versus_); rival != nullptr) {
+    if (std::ranges::count(plan.workloads, versus_, &Workload::name) == 0) {
+      plan.workloads.push_back(Workload::of(*rival));
+    } else if (plan.workloads.size() == 1 && !plan.workloads.front().known_steady()) {
+      plan.workloads.insert(plan.workloads.begin(), Workload::of(*rival));
+    }
+  }
   plan.depths = depths_;
   if (plan.depths.empty()) {
     const int deepest = max_.value_or(50);

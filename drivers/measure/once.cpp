@@ -56,7 +56,7 @@ void time_once(const Group& group, std::int64_t calls, const std::string& reason
     if (!is_runnable(*cell)) continue;
     cell->recipes = {
         {.window = calls, .gc_off = group.benchmark->gc_off, .alone = true, .once = true}};
-    if (!reason.empty()) add_note(cell->notes, reason);
+    if (!reason.empty()) cell->notes = {reason};
   }
 }
 

@@ -73,10 +73,8 @@ class Sweep {
       if (rounds->count > 0) measure(*rounds);
       const Clock::duration took = counts ? surroundings_->now() - start : Clock::duration{};
       scheduler_.finished(*rounds, took);
-      for (const Entry& entry : rounds->entries) {
-        hold_to_witnesses(entry.group);
-        if (rounds->count > 0) loop_if_short(entry.group);
-      }
+      for (const Entry& entry : rounds->entries) hold_to_witnesses(entry.group);
+      if (rounds->count > 0) loop_if_short(*rounds);
       surroundings_->progress(scheduler_.progress());
     }
     for (std::size_t group = 0; group < groups_->size(); ++group) note_doubts(group);
@@ -115,22 +113,36 @@ class Sweep {
     keep(run_single_calls(once, *groups_, *lineup_, random_), rounds.first);
   }
 
-  // One call that is shorter than a window says little but how cold the caches were.
-  void loop_if_short(std::size_t at) {
-    const Group& group = (*groups_)[at];
-    const Job& job = group.workload->job;
-    if (job.loop_count != 1 || job.form != Form::snippet || !seen_.insert(at).second) return;
-    const std::vector<Cell*>& cells = group.cells.front();
-    if (std::ranges::any_of(cells, [](const Cell* it) {
-          return !it->samples.empty() && it->recipes.back().call_ns >= kWindowNs;
-        }))
-      return;
-    std::ranges::for_each(cells, forget);
-    scheduler_.start_over(at);
+  // So short a call says little but how cold the caches were. Jobs that are compared with each
+  // other are looped together or not at all.
+  void loop_if_short(const Rounds& rounds) {
+    const auto is_short = [](const Cell* it) {
+      return !it->samples.empty() && it->recipes.back().call_ns < kShortSliceNs;
+    };
+    std::vector<std::size_t> fresh;
+    bool all_short = true;
+    for (const Entry& entry : rounds.entries) {
+      const Group& group = (*groups_)[entry.group];
+      const Job& job = group.workload->job;
+      if (!is_timed_once(group)) continue;
+      const bool is_new = seen_.insert(entry.group).second;
+      all_short &= is_new && job.loop_count == 1 && job.form == Form::snippet &&
+                   std::ranges::any_of(group.cells.front(), is_short);
+      fresh.push_back(entry.group);
+    }
+    if (!all_short) return;
+    for (const std::size_t group : fresh) {
+      for (Cell* cell : (*groups_)[group].cells.front()) {
+        if (!is_runnable(*cell)) continue;
+        forget(cell);
+        add_note(cell->notes,
+                 "one call is too short to time, so it is looped despite loop_count: 1");
+      }
+      scheduler_.start_over(group);
+    }
   }
 
   static void forget(Cell* cell) {
-    if (!is_runnable(*cell)) return;
     cell->recipes.clear();
     cell->samples.clear();
   }

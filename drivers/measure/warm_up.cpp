@@ -129,6 +129,12 @@ void finish(std::span<Process> processes, bool with_chains) {
     process.post(std::move(check), 0, nullptr, [&process](Checked& checked) {
       process.check_jit(checked.jit);
       for (Loop* loop : process.live_loops()) loop->failure = checked.faults[loop->depth];
+      for (const auto& [depth, frames] : checked.frames) {
+        if (frames < depth)
+          add_note(process.notes,
+                   "its call enters fewer Ruby methods than it has levels; does `level` define "
+                   "what `call` calls?");
+      }
     });
   }
   Process::await(processes);

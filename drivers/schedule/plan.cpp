@@ -18,13 +18,13 @@ Cell empty_cell(const Workload& workload, int depth, const Runtime& runtime) {
     cell.unsupported =
         fmt::format("it needs Ruby {}, not {}", workload.needs_ruby(), runtime.version);
   }
-  const bool in_context = runtime.context.name.empty() ? workload.job.contexts.empty()
-                                                       : workload.job.has(runtime.context);
-  if (!in_context) cell.unsupported = "its file has no such context";
   if (workload.lacking.contains(cell.executable))
     cell.unsupported = "its script makes no such report on this Ruby";
-  if (!cell.unsupported.empty()) cell.failure.clear();
   return cell;
+}
+
+bool has_context(const Job& job, const Context& context) {
+  return context.name.empty() ? job.contexts.empty() : job.has(context);
 }
 
 // Where a workload is compared with another, no group of it spans two of the other's.
@@ -75,8 +75,13 @@ std::vector<Group> lay_out(const Plan& plan, const Lineup& lineup, Record& recor
       Group& group = groups.emplace_back(Group{&workload, &benchmark, std::move(depths)});
       for (const int depth : group.depths) {
         std::vector<Cell*>& row = group.cells.emplace_back();
-        for (const Runtime& runtime : lineup.runtimes)
-          row.push_back(&benchmark.cells.emplace_back(empty_cell(workload, depth, runtime)));
+        for (const Runtime& runtime : lineup.runtimes) {
+          row.push_back(
+              has_context(workload.job, runtime.context)
+                  ? &benchmark.cells.emplace_back(empty_cell(workload, depth, runtime))
+                  : &group.gaps.emplace_back(Cell{.executable = runtime.executable.name,
+                                                  .unsupported = "another file's context"}));
+        }
       }
     }
   }

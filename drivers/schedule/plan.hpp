@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <optional>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Group {
   std::vector<std::vector<Cell*>> cells;
   // The place of the group that has these depths of the workload that this one is compared with.
   std::optional<std::size_t> rival;
+  // Stand-ins for the cells that the record does not have, since the job lacks that context.
+  std::list<Cell> gaps;
 };
 
 // Gives the record its executables and its empty cells, and groups those. The groups point into the

@@ -158,10 +158,14 @@ Checked reply_in(const Check& request, std::string_view answer) {
   while (!message.done()) {
     const int depth = message.number<int>();
     message.expect(request.frames.contains(depth));
-    reply.faults[depth] = message.skip("wrong")
-                              ? "the chain returned a wrong answer"
-                              : fmt::format("the chain should pass through {} methods, not {}",
-                                            request.frames.at(depth).value_or(0), message.number());
+    if (message.skip("wrong")) {
+      reply.faults[depth] = "the chain returned a wrong answer";
+    } else if (const std::optional<int>& frames = request.frames.at(depth)) {
+      reply.faults[depth] = fmt::format("the chain should pass through {} methods, not {}", *frames,
+                                        message.number());
+    } else {
+      reply.frames[depth] = message.number<int>();
+    }
   }
   return reply;
 }

@@ -116,6 +116,8 @@ struct Checked {
   std::string jit;
   // What is wrong with a chain, by depth.
   std::map<int, std::string> faults;
+  // The methods that a chain passed through, where any number would do.
+  std::map<int, int> frames;
 };
 
 // Proves that each depth's chain passes through so many methods and returns the right value.

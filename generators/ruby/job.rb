@@ -39,11 +39,11 @@ module Job
     end
 
     # As `ruby FILE` would.
-    def compile(file, text, kind = 'a Ruby script')
+    def compile(file, text)
       enter(file)
       RubyVM::InstructionSequence.compile(without_data(text).force_encoding('UTF-8'), file, file)
     rescue SyntaxError => e
-      raise SyntaxError, "taken for #{kind}: #{e.message.b}"
+      raise SyntaxError, "taken for a Ruby script: #{e.message.b}"
     end
 
     def run(code)

@@ -3,6 +3,9 @@
 # Stands in for benchmark-ips and for ruby-bench's harness. A script runs as it is until it hands
 # over the report that is wanted, and the worker serves from there, so that all around is still open.
 module Suite
+  # No loop makes so many in a window.
+  MOST_CALLS = 1 << 40
+
   Report = Struct.new(:label, :action, :form)
 
   # What Benchmark.ips yields, and returns. Its settings have no effect.
@@ -33,6 +36,8 @@ module Suite
 
   # The methods of Benchmark.
   module Ips
+    VERSION = '2.14.0'
+
     def ips(*)
       reports = Reports.new
       yield reports
@@ -72,9 +77,11 @@ module Suite
     end
 
     def require(name)
-      loaded = super
-      Bundler::Dsl.prepend(Gemfile) if name == 'bundler/inline'
-      loaded
+      if name == 'bundler/inline'
+        super('bundler')
+        Bundler::Dsl.prepend(Gemfile)
+      end
+      super
     end
   end
 
@@ -129,7 +136,7 @@ module Suite
       (defined?(::Benchmark) ? ::Benchmark : Object.const_set(:Benchmark, Module.new)).extend(Ips).const_set(:IPS, Ips)
       $LOADED_FEATURES.push('benchmark/ips.rb', 'harness.rb')
       load_harness(text)
-      Job.run(Job.compile(file, text, 'a benchmark-ips or ruby-bench script'))
+      Job.run(Job.compile(file, text))
     end
 
     # ruby-bench's own helpers are used where they are there. Its loader would bring its own timing.
@@ -163,6 +170,8 @@ module Suite
     # The block has a loop of its own, so only entering it is subtracted.
     def all_calls(action)
       lambda do |empty, calls, turns|
+        raise 'its block takes a count of calls, but does not make them' if calls > MOST_CALLS
+
         (calls.zero? ? empty : action)&.call(calls)
         turns = 0 if empty
         empty&.call while (turns -= 1) >= 0

@@ -175,8 +175,7 @@ module Supercall
     def check(chains)
       wrong = chains.map(&:first).reject { |depth| LOOPS[depth][2].call(LOOPS[depth][1]) }
       faults = chains.map do |depth, count|
-        found = count.negative? ? count : frames(*LOOPS[depth].first(2))
-        found = 'wrong' if wrong.include?(depth)
+        found = wrong.include?(depth) ? 'wrong' : frames(*LOOPS[depth].first(2))
         "#{depth} #{found}" if found != count
       end
       "checked #{jit} #{faults.join(' ')}"
@@ -202,7 +201,8 @@ module Supercall
 
     def frames(runner, receiver)
       count = -1 # the loop's own method is no part of the chain
-      TracePoint.new(:call) { |event| count += 1 if event.path == __FILE__ }.enable { runner.call(receiver, 1, 0) }
+      TracePoint.new(:call) { |event| count += 1 unless event.path.start_with?('<internal:') }
+                .enable { runner.call(receiver, 1, 0) }
       count
     end
 

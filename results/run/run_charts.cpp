@@ -6,6 +6,7 @@
 
 #include "results/table/fields.hpp"
 #include "results/table/marks.hpp"
+#include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
@@ -75,6 +76,21 @@ std::vector<Chart> ratio_charts(const Analysis& analysis, const Section& section
   return {std::move(between), std::move(within), std::move(native)};
 }
 
+Chart versus_chart(const Analysis& analysis, const Section& section) {
+  std::vector<std::string> rivals;
+  for (const LabelledRow& row : section.rows) add_note(rivals, row.versus);
+  std::erase(rivals, "");
+  Chart chart =
+      empty_chart(section, fmt::format("Against {}: above 1 is faster", listed(rivals, 2)), true);
+  for (std::size_t at = 0; at < analysis.record->executables.size(); ++at) {
+    chart.series.push_back(
+        series_of(section, analysis.record->executables[at].name, at, [&](const Row& row) {
+          return ratio_point(row.versus.empty() ? Comparison{} : row.versus[at]);
+        }));
+  }
+  return chart;
+}
+
 }  // namespace
 
 bool has_one_depth(const Section& section) { return section.shape && section.rows.size() == 1; }
@@ -87,6 +103,7 @@ std::vector<Chart> section_charts(const Analysis& analysis, const Section& secti
   }
   std::vector<Chart> charts = ratio_charts(analysis, section);
   charts.insert(charts.begin(), std::move(costs));
+  charts.push_back(versus_chart(analysis, section));
   std::erase_if(charts, [](const Chart& it) { return std::ranges::all_of(it.series, is_blank); });
   for (Chart& chart : charts) chart.lanes = analysis.record->executables.size();
   return charts;
@@ -96,7 +113,8 @@ Section overview(const Analysis& analysis, const std::vector<Section>& sections)
   Section all{.key = {"shape", true}};
   for (const Section& section : sections) {
     if (!section.shape) continue;
-    all.rows.push_back({analysis.record->benchmarks[*section.shape].name, section.rows.back().row});
+    all.rows.push_back(section.rows.back());
+    all.rows.back().label = analysis.record->benchmarks[*section.shape].name;
   }
   if (all.rows.size() < 2) return {};
   const auto depth_of = [](const LabelledRow& row) { return row.row->depth.value_or(0); };

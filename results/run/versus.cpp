@@ -30,6 +30,20 @@ std::string verdict_over(const std::set<Verdict>& verdicts) {
   return fmt::format("{} at some depths", slower ? "slower" : "faster");
 }
 
+std::vector<std::string> unlike_timings(const Record& record) {
+  std::map<std::string_view, bool> once;
+  for (const Benchmark& it : record.benchmarks)
+    once[it.name] = std::ranges::any_of(it.cells, &Cell::timed_once);
+  std::vector<std::string> doubts;
+  for (const Benchmark& it : record.benchmarks) {
+    if (it.versus.empty() || once[it.name] == once[it.versus]) continue;
+    doubts.push_back(fmt::format(
+        "{} against {} sets a first call beside a warm one: only {} includes its warm-up.", it.name,
+        it.versus, once[it.name] ? it.name : it.versus));
+  }
+  return doubts;
+}
+
 }  // namespace
 
 bool has_versus(const Record& record) {
@@ -70,8 +84,7 @@ std::vector<std::string> versus_doubts(const Analysis& analysis) {
     if (!std::ranges::all_of(row.versus, &Comparison::paired))
       add_note(unpaired[benchmark.versus], benchmark.name);
   });
-  std::vector<std::string> doubts;
-  doubts.reserve(unpaired.size());
+  std::vector<std::string> doubts = unlike_timings(*analysis.record);
   for (const auto& [rival, names] : unpaired) {
     doubts.push_back(fmt::format(
         "{} did not take turns with {}, so the machine's drift is in those ratios. A run with "
@@ -117,6 +130,7 @@ VersusLines::VersusLines(const Analysis& analysis) {
   for (std::size_t at = 0; at < record.benchmarks.size(); ++at) {
     if (record.benchmarks[at].versus.empty()) continue;
     for (std::size_t executable = 0; executable < record.executables.size(); ++executable) {
+      if (!analysis.benchmarks[at].front().costs[executable]) continue;
       Outcome& outcome = outcomes_.emplace_back(outcome_of(analysis.benchmarks[at], executable));
       outcome.benchmark = &record.benchmarks[at];
       outcome.executable = record.executables[executable].name;

@@ -70,8 +70,9 @@ Tone tone_of(Verdict verdict) {
 std::string time_change(double ratio) {
   const double change = (1 / ratio) - 1;
   if (change >= 1) return three_digits(1 / ratio) + " times the time";
+  if (ratio >= 100) return fmt::format("1/{:.0f} of the time", ratio);
   const double percent = 100 * std::abs(change);
-  return fmt::format("{:.{}f}% {} time", percent, percent < 10 || change < -0.99 ? 1 : 0,
+  return fmt::format("{:.{}f}% {} time", percent, percent < 10 ? 1 : 0,
                      change > 0 ? "more" : "less");
 }
 

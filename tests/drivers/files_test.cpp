@@ -85,6 +85,11 @@ TEST_CASE("several Rubies are compared within each context") {
       quick_run({"-e", "a::" + ruby, "-e", "b::" + ruby, "--max-time", "1ms", file});
   CHECK(column(result, "executable") == Arguments{"a/few", "b/few", "a/many", "b/many"});
   CHECK(column(result, "baseline") == Arguments{"", "a/few", "", "a/many"});
+
+  const Result mixed =
+      quick_run({"-e", "a::" + ruby, "--max-time", "1ms", "--code", "1.to_s", file});
+  CHECK(column(mixed, "executable") == Arguments{"a", "few", "many"});
+  CHECK(column(mixed, "baseline") == Arguments{"", "", "few"});
 }
 
 TEST_CASE("each form of a benchmark-ips report is a job") {
@@ -139,6 +144,25 @@ Benchmark.ips { |x| x.report('same') { raise 'the second' } }
   CHECK_FALSE(result.cell("b", "same").contains("versus"));
 }
 
+TEST_CASE("a script may get benchmark-ips from an inline Gemfile or from a helper") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  scratch.write("helper.rb",
+                "require 'benchmark/ips'\ndef time(&it) = Benchmark.ips { _1.report('job', &it) }");
+  const Result result =
+      quick_run({"-e", "a::" + ruby, "--max-time", "1ms",
+                 scratch.write("helped.rb", "require_relative 'helper'\ntime { 1.to_s }"),
+                 scratch.write("inline.rb", R"(
+require 'bundler/inline'
+gemfile { gem 'benchmark-ips' }
+Benchmark.ips { |x| x.report('job') { 1.to_s }.report('lazy') { |times| 1.to_s } }
+)")});
+  INFO(result.err);
+  for (const char* job : {"helped/job", "inline/job"})
+    CHECK(number(result.cell("a", job), "ns_per_call") > 1);
+  CHECK_THAT(result.err, Has("inline/lazy") && Has("does not make them"));
+}
+
 TEST_CASE("a script that breaks off says why") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
@@ -185,6 +209,9 @@ shapes:
   - name: broken
     level: |
       text = <<~OPEN
+  - name: flat
+    bottom: class C0; def total = 1; end
+    call: total
   - name: future
     required_ruby_version: '99'
 )";
@@ -199,14 +226,16 @@ TEST_CASE("a user's shape is swept with a witness for each depth") {
            ruby + " --yjit", "--jit-stats", "-o", scratch.path("run.json")});
   INFO(result.err);
   REQUIRE(result.status == 0);
-  CHECK_THAT(result.out, Has("cost per level"));
+  CHECK_THAT(result.out, Has("cost per level") && !Has("enters fewer"));
   const Record record = parse_record(scratch.read("run.json"), "run.json");
   REQUIRE(record.benchmarks.size() == 1);
   for (const Cell& cell : record.benchmarks[0].cells)
     CHECK((cell.recipes.at(0).witness && cell.jit_counters));
 
-  const Result rest = quick_run({file, "--depths", "2", "-e", ruby, "--filter", "^[^c]"});
-  CHECK(column(rest, "status") == Arguments{"failed", "failed", "unsupported"});
+  const Result rest = quick_run(
+      {file, "--depths", "2", "-e", ruby, "--filter", "^[^c]", "-o", scratch.path("rest.md")});
+  CHECK(column(rest, "status") == Arguments{"failed", "failed", "ok", "unsupported"});
+  CHECK_THAT(scratch.read("rest.md"), Has("(flat at depth 2): its call enters fewer"));
   CHECK_THAT(rest.err, Has("wrong answer") && Has("SyntaxError"));
 }
 

@@ -24,7 +24,10 @@ TEST_CASE("a job that asks for one call is timed by its first unless that is sho
   CHECK_THAT(once.notes(), Has("timed once in each fresh process"));
   const SimulatedRun looped({.models = {first_and_later(5e3, 100)}, .loop_count = 1});
   CHECK(looped.ns() == Approx(100).epsilon(0.02));
-  CHECK_FALSE(looped.recipe().once);
+  CHECK_THAT(looped.notes(), Has("looped despite") && !Has("timed once"));
+  const SimulatedRun compared(
+      {.models = {first_and_later(5e3, 100)}, .rivals = {100}, .loop_count = 1});
+  CHECK(compared.recipe().once);
 }
 
 TEST_CASE("a job that is too slow to warm up is timed once on every executable") {

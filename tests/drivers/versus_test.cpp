@@ -115,6 +115,25 @@ TEST_CASE("a record keeps whom a benchmark is compared with when a merge renames
   CHECK_THROWS_WITH(parse_record(damaged, "file"), Has("'versus' is not another"));
 }
 
+TEST_CASE("a first call against a warm one is a doubt in the conclusion") {
+  Record record = two_shapes({"ruby"}, twice_in_the_interpreter);
+  for (Cell& cell : record.benchmarks[1].cells) cell.recipes = {{.once = true}};
+  CHECK(std::ranges::any_of(conclude(Analysis(record), {}).lines, [](const Field& it) {
+    return it.text.ends_with("only zsuper includes its warm-up.");
+  }));
+}
+
+TEST_CASE("an edited copy of a shape is compared with the catalogue's") {
+  NEEDS_RUBY(ruby, "4.0");
+  const Scratch scratch;
+  const Result result =
+      quick_run({scratch.write("mine.yml", cli({"generate", "--as", "shape"}).out), "--depths",
+                 "20", "--versus", "zsuper", "-e", ruby, "-o", scratch.path("run.svg")});
+  CHECK(result.csv().at(1).at("benchmark") == "zsuper#2");
+  CHECK(number(result.csv().at(1), "versus_ratio") == Approx(1).epsilon(0.3));
+  CHECK_THAT(scratch.read("run.svg"), Has("Against zsuper"));
+}
+
 TEST_CASE("pieces of code are compared with the first") {
   NEEDS_RUBY(ruby, "4.0");
   const Result result =
