@@ -27,14 +27,19 @@ int line_at(std::string_view text, std::size_t position) {
       fmt::format("{}: line {}: {} (taken for {})", name, line, problem, kind));
 }
 
-// yaml-cpp takes a tab at the start of a line for text, so its own error comes later or is odd.
-std::string tab_hint(const std::string& text, int line) {
+// yaml-cpp takes these for text, so its own error comes later or is odd.
+std::string spacing_hint(const std::string& text, int line) {
   // A line of a block may have tabs after the block's own indentation.
-  boost::smatch tab;
-  if (!boost::regex_search(text, tab, boost::regex(R"(^\t+[^\s#]|:\r?\n *\t)"))) return "";
-  const int its_line = line_at(text, static_cast<std::size_t>(tab.position() + tab.length() - 1));
-  return fmt::format("; {} indented with a tab, where YAML needs spaces",
-                     its_line == line ? "it is" : fmt::format("line {} is", its_line));
+  for (const auto& [pattern, problem] :
+       {std::pair(R"(^\t+[^\s#]|:\r?\n *\t)", "is indented with a tab"),
+        std::pair(R"((^ *|:)\xC2\xA0)", "has a no-break space")}) {
+    boost::smatch found;
+    if (!boost::regex_search(text, found, boost::regex(pattern))) continue;
+    const int its = line_at(text, static_cast<std::size_t>(found.position() + found.length() - 1));
+    return fmt::format("; {} {}, where YAML needs plain spaces",
+                       its == line ? "it" : fmt::format("line {}", its), problem);
+  }
+  return "";
 }
 
 Benchmarks from_yaml(const std::string& text, const std::string& name, const std::string& path) {
@@ -47,7 +52,7 @@ Benchmarks from_yaml(const std::string& text, const std::string& name, const std
     return {.jobs = yaml::jobs_in(root, path)};
   } catch (const YAML::Exception& error) {
     const int line = std::max(error.mark.line, 0) + 1;
-    std::string hint = tab_hint(text, line);
+    std::string hint = spacing_hint(text, line);
     if (hint.empty() && dynamic_cast<const YAML::ParserException*>(&error) != nullptr)
       hint = "; Ruby that has ': ' in it, or starts with a bracket or a quote, needs quotes or |";
     refuse(name, line, has(text, "^shapes:") ? "shapes in YAML" : "benchmark-driver's YAML",
@@ -87,8 +92,9 @@ bool is_yaml(const std::string& text, const std::string& name) {
 
 }  // namespace
 
-Benchmarks parse_benchmarks(const std::string& text, const std::string& name,
-                            const std::string& path) {
+Benchmarks parse_benchmarks(std::string text, const std::string& name, const std::string& path) {
+  // Neither reader takes a lone carriage return for the end of a line.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   if (is_yaml(text, name)) return from_yaml(text, name, path);
   return {.jobs = {from_ruby(text, name, path)}};
 }

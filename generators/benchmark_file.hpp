@@ -27,8 +27,7 @@ struct BenchmarkFileError : std::runtime_error {
 
 // `name` is for messages, and its ending says what the file is; with no known ending, the text
 // does. `path` is what __FILE__ is in its code.
-Benchmarks parse_benchmarks(const std::string& text, const std::string& name,
-                            const std::string& path);
+Benchmarks parse_benchmarks(std::string text, const std::string& name, const std::string& path);
 
 // A file that holds these shapes, as a user's own.
 std::string shapes_file(std::span<const Shape> shapes);

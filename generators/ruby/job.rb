@@ -27,6 +27,7 @@ module Job
 
     # A shape's code, which adds its own loop.
     def chain(file, code)
+      enter(file)
       RubyVM::InstructionSequence.compile(code.dup.force_encoding('UTF-8'), file, file).eval
     rescue SyntaxError => e
       raise without_lines(e, file)
@@ -59,8 +60,9 @@ module Job
       SyntaxError.new(error.message.b.gsub(/^#{Regexp.escape(file.b)}:\d+: /n, ''))
     end
 
-    # Assigning $0 itself would rename the process.
+    # DATA is the worker's own input until now. Assigning $0 itself would rename the process.
     def enter(file)
+      drop_data
       TOPLEVEL_BINDING.eval('alias $0 $supercall_program; alias $PROGRAM_NAME $supercall_program')
       $PROGRAM_NAME = file.dup.force_encoding('UTF-8')
     end
@@ -85,10 +87,13 @@ module Job
       false
     end
 
-    # Until now, DATA is the worker's own input.
+    def drop_data
+      Object.send(:remove_const, :DATA) if Object.const_defined?(:DATA)
+    end
+
     def define_data(text)
       require 'stringio'
-      Object.send(:remove_const, :DATA) if Object.const_defined?(:DATA)
+      drop_data
       Object.const_set(:DATA, StringIO.new(text.force_encoding('UTF-8')))
     end
   end

@@ -77,12 +77,13 @@ data
 TEST_CASE("a Ruby file that fails says what it was taken for and where") {
   NEEDS_RUBY(ruby, "4.0");
   const Scratch scratch;
-  const Result result = quick_run({"-e", ruby, scratch.write("syntax.rb", "1\n2\n)\n"),
-                                   scratch.write("quits.rb", "exit 3"),
-                                   scratch.write("latin.rb", "1\nputs 'caf\xE9'")});
+  const Result result = quick_run(
+      {"-e", ruby, scratch.write("syntax.rb", "1\n2\n)\n"), scratch.write("quits.rb", "exit 3"),
+       scratch.write("no_data.rb", "DATA.read"), scratch.write("latin.rb", "1\nputs 'caf\xE9'")});
   CHECK(result.status == 125);
   CHECK_THAT(result.err, Has("taken for a Ruby script") && Has("syntax.rb:3") &&
-                             Has("exited with status 3") && Has("latin.rb:2"));
+                             Has("exited with status 3") && Has("latin.rb:2") &&
+                             Has("constant DATA"));
 }
 
 TEST_CASE("a job that cannot go past its loop_count makes just those calls") {

@@ -55,6 +55,8 @@ TEST_CASE("a job file from Windows reads as a clean one") {
       "# é\nprelude: |\n  s = <<~T\n    x\n  T\nbenchmark:\n  größe: s.size # n\n";
   const Job job = parse("\xEF\xBB\xBF" + boost::replace_all_copy(clean, "\n", "\r\n")).at(0);
   CHECK(job.name == "größe");
+  CHECK(parse(boost::replace_all_copy(clean, "\n", "\r")).at(0).preludes == job.preludes);
+  CHECK(parse("# a comment\rwork\r", "a.rb").at(0).script == "# a comment\nwork\n");
   CHECK(job.script == "s.size");
   CHECK(job.preludes == parse(clean).at(0).preludes);
 }
@@ -80,6 +82,8 @@ TEST_CASE("a tab or a wrong encoding is named with its line") {
   CHECK_THROWS_WITH(parse("prelude: a\nbenchmark:\n\tx: a\n"), Has("line 3") && Has("a tab"));
   CHECK_THROWS_WITH(parse("prelude: |\n\ta = 1\nbenchmark: a\n"), Has("line 2") && Has("a tab"));
   CHECK_THROWS_WITH(parse("benchmark:\n  x: a\n\ty: b\n"), Has("line 3") && Has("a tab"));
+  CHECK_THROWS_WITH(parse("prelude:\xC2\xA0x\nbenchmark: x"),
+                    Has("line 1") && Has("no-break space"));
   CHECK(parse("benchmark: |\n  if a\n  \tb\n  end\n").at(0).script == "if a\n\tb\nend\n");
   CHECK_THROWS_WITH(parse("prelude: a\nbenchmark:\n  x: puts 'caf\xE9'\n"),
                     Has("line 3") && Has("0xE9") && Has("UTF-8"));
