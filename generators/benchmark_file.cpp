@@ -49,6 +49,11 @@ Benchmarks from_yaml(const std::string& text, const std::string& name, const std
     if (documents.size() > 1) yaml::refuse(documents[1], "a file may hold only one YAML document");
     const YAML::Node root = documents.empty() ? YAML::Node() : documents.front();
     if (root.IsMap() && root["shapes"]) return {.shapes = yaml::shapes_in(root, path)};
+    if (const std::string runner = yaml::other_runner(root); !runner.empty()) {
+      return {.refusal = fmt::format("{}: line {}: its 'type' is benchmark-driver's runner {}, and "
+                                     "only ips and time are supported",
+                                     name, root["type"].Mark().line + 1, runner)};
+    }
     return {.jobs = yaml::jobs_in(root, path)};
   } catch (const YAML::Exception& error) {
     const int line = std::max(error.mark.line, 0) + 1;

@@ -14,10 +14,12 @@ namespace supercall {
 
 constexpr std::size_t kMaxBenchmarkFileBytes = std::size_t{4} << 20;
 
-// One of the two is empty.
+// It has one of the three.
 struct Benchmarks {
   std::vector<Shape> shapes;
   std::vector<Job> jobs;
+  // Why a file that is sound is not for supercall.
+  std::string refusal;
 };
 
 // Its message has the file's name, the line, and what the file was taken for.

@@ -111,14 +111,14 @@ class JobList {
 
 }  // namespace
 
+// These two differ only in the unit that they print.
+std::string other_runner(const YAML::Node& root) {
+  const std::string type = root.IsMap() ? text_of(root["type"], "type") : "";
+  return type == "ips" || type == "time" ? "" : type;
+}
+
 std::vector<Job> jobs_in(const YAML::Node& root, const std::string& path) {
   if (!root.IsMap()) refuse(root, "expected a 'benchmark' key, or 'shapes'");
-  // These two runners differ only in the unit that they print.
-  if (const std::string type = text_of(root["type"], "type");
-      !type.empty() && type != "ips" && type != "time") {
-    refuse(root["type"],
-           fmt::format("its 'type' is the runner {}, and only ips and time are supported", type));
-  }
   check_keys(root, {"benchmark", "prelude", "teardown", "loop_count", "required_ruby_version",
                     "contexts", "type"});
   const YAML::Node benchmark = root["benchmark"];

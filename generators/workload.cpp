@@ -49,14 +49,12 @@ std::string hierarchy(const Shape& shape, std::span<const int> depths) {
 // A user's shape has a process for each depth, and so the top level to itself.
 std::string chain_loops(const Shape& shape, std::span<const int> depths) {
   const int deepest = std::ranges::max(depths);
-  if (!shape.is_ours()) {
-    return fmt::format("Supercall.age_malloc\nSupercall::Job.chain({}, {})\n",
-                       ruby_string(shape.file), ruby_string(hierarchy(shape, depths)));
-  }
-  const bool needs_stack = deepest > kSafeDepth && shape.level_frames > 0;
-  return fmt::format("{}module Depth{}\n{}end\n",
-                     needs_stack ? fmt::format("Supercall.need_frames({})\n", deepest) : "",
-                     deepest, hierarchy(shape, depths));
+  const std::string guard =
+      deepest > kSafeDepth ? fmt::format("Supercall.need_frames({})\n", deepest) : "";
+  if (shape.is_ours())
+    return fmt::format("{}module Depth{}\n{}end\n", guard, deepest, hierarchy(shape, depths));
+  return fmt::format("{}Supercall.age_malloc\nSupercall::Job.chain({}, {})\n", guard,
+                     ruby_string(shape.file), ruby_string(hierarchy(shape, depths)));
 }
 
 std::string shape_program(const Shape& shape, std::span<const int> depths) {

@@ -41,6 +41,9 @@ void check_keys(const YAML::Node& map, const std::vector<std::string_view>& know
 // With the entries that `<<: *anchor` brings in, where it has none of its own.
 YAML::Node with_merges(const YAML::Node& map);
 
+// The document's `type`, unless that is one of benchmark-driver's runners that time a loop.
+std::string other_runner(const YAML::Node& root);
+
 // From a whole document. `path` is their __FILE__, and is empty for the catalogue.
 std::vector<Job> jobs_in(const YAML::Node& root, const std::string& path);
 std::vector<Shape> shapes_in(const YAML::Node& root, const std::string& path);

@@ -51,6 +51,8 @@ int measure(RunOptions& options, Record& record) {
   const Log log = console_log(options.verbose);
   ProgressBar bar;
   Lineup lineup = line_up(options.rubies, log);
+  for (const std::string& why : options.selection.left_out)
+    lineup.notes.push_back(fmt::format("Left out {}.", why));
   list_reports(options.plan.workloads, lineup, record.errors);
   options.selection.narrow(options.plan.workloads);
   add_contexts(lineup, options.plan.workloads);

@@ -154,9 +154,12 @@ void Selection::load(Plan& plan) {
   std::vector<Workload> jobs = snippets();
   for (const std::string& file : files_) {
     Benchmarks benchmarks = read_benchmarks(file);
+    if (!benchmarks.refusal.empty()) left_out.push_back(std::move(benchmarks.refusal));
     std::ranges::move(benchmarks.shapes, std::back_inserter(own));
     for (const Job& job : benchmarks.jobs) jobs.push_back(Workload::of(job));
   }
+  // A shell's pattern may bring such files along.
+  if (jobs.empty() && !left_out.empty()) throw InputError(left_out.front());
   if (!jobs.empty()) {
     refuse(!shapes_.empty() || !own.empty(), "give shapes or jobs, not both");
     refuse(max_ || !depths_.empty(), "jobs have no depths; leave out MAX and --depths");

@@ -23,6 +23,9 @@ class Selection {
   // those that --filter picks, and says whom each is compared with.
   void narrow(std::vector<Workload>& workloads) const;
 
+  // Why some of the files are not measured.
+  std::vector<std::string> left_out;
+
  private:
   void take_arguments();
   [[nodiscard]] std::vector<Workload> shapes(const std::vector<Shape>& own) const;

@@ -67,8 +67,7 @@ InstructionCounts count_chain(Runtime& runtime, const Shape& shape, int depth) {
                   loop_method(shape, depth, "self.measure"), chain_receiver(shape, depth));
   Worker& worker = runtime.worker(0);
   worker.load(idle_program());
-  return count_instructions(
-      worker.ask(ListBytecode{program, depth * shape.level_frames, shape.file}));
+  return count_instructions(worker.ask(ListBytecode{program, depth, shape.file}));
 }
 
 Sampling sample_chain(Profile& profile, Lineup& lineup, const Shape& shape, int depth,

@@ -179,8 +179,7 @@ struct IdentifyLibraries {
 struct ListBytecode {
   using Reply = std::string;
   std::string program;
-  // The stack that its chain needs.
-  int frames = 0;
+  int depth = 0;
   // Where its require_relative starts from, or empty.
   std::string file;
 };

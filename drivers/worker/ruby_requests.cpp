@@ -56,7 +56,7 @@ std::string ruby_for(const IdentifyLibraries& /*request*/) {
 }
 
 std::string ruby_for(const ListBytecode& request) {
-  return fmt::format("need_frames({})\n({}).call({}, {})", request.frames,
+  return fmt::format("need_frames({})\n({}).call({}, {})", request.depth,
                      embedded_ruby("listing.rb"), ruby_string(request.program),
                      ruby_string(request.file));
 }

@@ -94,8 +94,7 @@ Night night_of(Record record, const std::string& file, const std::string& baseli
                       .status = cost->status,
                       .ns = cost->ns.value,
                       .instructions = cost->cell->instructions,
-                      .code = code};
-        if (cost->cell->timed_once()) boost::hash_combine(figure.code, true);
+                      .code = code + static_cast<std::size_t>(cost->cell->timed_once())};
         if (const std::optional<std::size_t>& reference = night.references[at]) {
           if (const std::optional<Cost>& its = row.costs[*reference])
             hold_against(figure, *cost, *its);

@@ -63,8 +63,10 @@ std::vector<Path> paths_through(const Body& body, std::size_t start,
     // opt_new jumps only where `new` is redefined, and no chain does that.
     if (step[0] == "throw" || step[0] == "opt_case_dispatch" || step[0].ends_with("getinlinecache"))
       depends_on_values(body);
-    if (step[0].starts_with("branch"))
-      paths.emplace_back(Path(paths[nth])).push_back(body.at(step.back()));
+    if (step[0].starts_with("branch")) {
+      paths.push_back(paths[nth]);
+      paths.back().push_back(body.at(step.back()));
+    }
     paths[nth].push_back(step[0] == "jump" ? body.at(step.back()) : at + 1);
   }
   return paths;

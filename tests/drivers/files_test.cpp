@@ -17,12 +17,16 @@ TEST_CASE("files are plain arguments or stdin and a filter picks among their job
   const Scratch scratch;
   const Result result = run_command(
       supercall_command({"run", scratch.write("1st.yml", "benchmark: {keep: 1.to_s, drop: raise}"),
-                         "-", scratch.write("kept.rb", "1.to_s"), "--filter", "\\Akep|eep", "-e",
-                         ruby, "--max-time", "1ms", "--format", "csv"}),
+                         "-", scratch.write("kept.rb", "1.to_s"),
+                         scratch.write("ractor.yml", "type: ractor\nbenchmark: {keep: x}"),
+                         "--filter", "\\Akep|eep", "-e", ruby, "--max-time", "1ms", "--format",
+                         "csv"}),
       "benchmark: {deep: 2.to_s}");
   INFO(result.err);
   CHECK(result.status == 0);
   CHECK(column(result, "benchmark") == Arguments{"keep", "deep", "kept"});
+  CHECK_THAT(result.err, Has("Left out") && Has("ractor.yml"));
+  CHECK(cli({"run", scratch.path("ractor.yml")}).status == 2);
 }
 
 TEST_CASE("a prelude may end in data and a script may start with a comment block") {

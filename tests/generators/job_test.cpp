@@ -65,7 +65,8 @@ TEST_CASE("a bad job file is refused with its line") {
   CHECK_THROWS_WITH(
       parse("benchmark: x\ncontext: []"),
       Has("b.yml: line 2") && Has("'context'") && Has("taken for benchmark-driver's YAML"));
-  CHECK_THROWS_WITH(parse("type: ruby_stdout\nbenchmark: x"), Has("line 1") && Has("'type'"));
+  CHECK_THAT(parse_benchmarks("type: ruby_stdout\nbenchmark: x", "b.yml", "/b.yml").refusal,
+             Has("line 1") && Has("'type'"));
   CHECK_THROWS_WITH(parse("prelude: a\nbenchmark:\n  x: [1, 2]"), Has("line 3") && Has("quote it"));
   CHECK_THROWS_WITH(parse("prelude: a\nbenchmark:\n  x: a: b\n"),
                     Has("line 3") && Has("needs quotes"));
