@@ -87,15 +87,15 @@ std::string job_loop(const Job& job, const Context& context) {
 }  // namespace
 
 std::string worker_program(const Workload& workload, std::span<const int> depths,
-                           const Context& context) {
+                           const Context& context, bool once) {
   if (!workload.is_job()) return shape_program(*workload.shape, depths);
   const Job& job = workload.job;
   std::string modules(ruby_module("job.rb"));
   if (job.form != Form::snippet && job.form != Form::program) modules += ruby_module("suite.rb");
   const std::string turn = workload.proof_loop(0) == kBareLoop ? "receiver&.call" : "";
   return program_around(
-      fmt::format("{}Supercall.age_malloc\nSupercall::{}\n",
-                  interpreted_loop(countdown("turns", turn), "nil"), job_loop(job, context)),
+      fmt::format("{}{}Supercall::{}\n", interpreted_loop(countdown("turns", turn), "nil"),
+                  once ? "" : "Supercall.age_malloc\n", job_loop(job, context)),
       modules);
 }
 

@@ -56,8 +56,9 @@ struct Workload {
 };
 
 // All that a worker reads before its first request. A job's context goes before its prelude.
+// What is timed `once` gets the allocator as a new process has it, and not as a long run would.
 std::string worker_program(const Workload& workload, std::span<const int> depths,
-                           const Context& context = {});
+                           const Context& context = {}, bool once = false);
 
 // A worker with no loops, to evaluate things in.
 std::string idle_program();

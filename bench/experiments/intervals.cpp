@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "bench/experiments/sweeps.hpp"
+#include "drivers/cli/console.hpp"
 #include "drivers/process/host.hpp"
 #include "results/stats/location.hpp"
 #include "results/text/text.hpp"
@@ -66,8 +67,8 @@ Benchmark.ips { |x| 5.times { x.report { O.foo; O.foo; O.foo } }; x.compare! })"
   for (std::size_t run = 0; cells < wanted; ++run) {
     Arguments arguments = kinds.at(run % kinds.size());
     // Each Ruby starts sooner without RubyGems.
-    arguments.insert(arguments.begin(),
-                     {"run", "--format", "csv", "--ruby", ruby() + " --disable-gems"});
+    arguments.insert(arguments.begin(), {"run", "--format", "csv", "--max-time", "20s", "--ruby",
+                                         ruby() + " --disable-gems"});
     for (const testing::CsvRow& row : timed(testing::supercall_command(arguments)).result.csv()) {
       if (row.at("versus_ratio").empty()) continue;
       ++cells;
@@ -75,6 +76,7 @@ Benchmark.ips { |x| 5.times { x.report { O.foo; O.foo; O.foo } }; x.compare! })"
                   ? 1
                   : 0;
     }
+    complain(fmt::format("{} of {} so far", held, cells));
   }
   const double share = static_cast<double>(held) / cells;
   return {.tables = {coverage_table({{"quiet"},

@@ -49,10 +49,4 @@ const Shape& shape_named(const std::string& name, const std::vector<Shape>& own)
                   closest_shape(name, all).name));
 }
 
-std::vector<std::string> shape_names() {
-  std::vector<std::string> names;
-  for (const Shape& shape : catalogue()) names.push_back(shape.name);
-  return names;
-}
-
 }  // namespace supercall

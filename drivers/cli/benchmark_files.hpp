@@ -18,7 +18,4 @@ Option shape_file_option(std::vector<Shape>& shapes);
 // one.
 const Shape& shape_named(const std::string& name, const std::vector<Shape>& own);
 
-// The catalogue's.
-std::vector<std::string> shape_names();
-
 }  // namespace supercall

@@ -17,7 +17,7 @@ class ChainOptions {
             .value = "NAME",
             .help = "The form of the chain (default: the first of --file, else zsuper)",
             .set = store(name_),
-            .suggestions = shape_names()};
+            .suggests_shapes = true};
   }
 
   Option file_option() { return shape_file_option(own_); }

@@ -5,13 +5,19 @@
 #include <array>
 
 #include "drivers/cli/help.hpp"
+#include "generators/shape.hpp"
 #include "results/text/text.hpp"
 
 namespace supercall {
 namespace {
 
-const std::vector<std::string>& offers(const Option& option) {
-  return option.choices.empty() ? option.suggestions : option.choices;
+std::vector<std::string> offers(const Option& option) {
+  if (!option.choices.empty()) return option.choices;
+  std::vector<std::string> all;
+  if (option.suggests_shapes)
+    std::ranges::transform(catalogue(), std::back_inserter(all), &Shape::name);
+  std::ranges::copy(option.suggestions, std::back_inserter(all));
+  return all;
 }
 
 bool takes_path(const Option& option) {

@@ -19,6 +19,8 @@ struct Option {
   std::vector<std::string> choices;
   // Values to offer in a shell, where others are allowed too.
   std::vector<std::string> suggestions;
+  // Whether the catalogue's names are among those. Reading it would slow every command's start.
+  bool suggests_shapes = false;
   bool repeatable = false;
   bool required = false;
 };

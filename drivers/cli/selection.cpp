@@ -59,8 +59,6 @@ Option versus_option(std::string& name) {
 }
 
 std::vector<Option> Selection::options() {
-  std::vector<std::string> suggestions = shape_names();
-  suggestions.emplace_back("all");
   const auto repeatable = [](Option option) {
     option.repeatable = true;
     return option;
@@ -79,7 +77,8 @@ std::vector<Option> Selection::options() {
            .help = "Shapes, with commas between them, or 'all' (default: zsuper)",
            .set =
                [this](Text it) { std::ranges::move(parse_list(it), std::back_inserter(shapes_)); },
-           .suggestions = std::move(suggestions)}),
+           .suggestions = {"all"},
+           .suggests_shapes = true}),
       repeatable({"--file", "FILE", "The same as FILE", append(files_)}),
       repeatable({"--code", "RUBY",
                   "A job, as '[NAME::]RUBY'; later ones are compared with the first",

@@ -58,7 +58,7 @@ Subcommand shapes_command() {
             .value = "NAME",
             .help = "Show the code of these",
             .set = append(options->names),
-            .suggestions = shape_names(),
+            .suggests_shapes = true,
             .repeatable = true},
            shape_file_option(options->own),
            options->output.option()},

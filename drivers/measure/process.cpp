@@ -42,8 +42,9 @@ void Process::start(std::span<Process> processes) {
     depths.reserve(process.loops.size());
     for (const Loop& loop : process.loops) depths.push_back(loop.depth);
     process.guard(nullptr, [&] {
-      process.worker->load(
-          worker_program(*process.group->workload, depths, process.runtime->context));
+      process.worker->load(worker_program(*process.group->workload, depths,
+                                          process.runtime->context,
+                                          process.loops.front().recipe.once));
     });
   }
 }

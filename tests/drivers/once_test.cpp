@@ -46,6 +46,12 @@ TEST_CASE("a job whose calls are slow only after the first ends up timed once") 
   CHECK(SimulatedRun({.models = {model}, .loop_count = 1}).recipe().once);
 }
 
+TEST_CASE("what is timed once has the allocator of a new process") {
+  const Workload job = Workload::of(Job{.script = "1"});
+  CHECK_THAT(worker_program(job, {}), Has("Supercall.age_malloc"));
+  CHECK_THAT(worker_program(job, {}, {}, true), !Has("Supercall.age_malloc"));
+}
+
 TEST_CASE("a Ruby file runs once in each process as it would by itself") {
   const std::string version = GENERATE("2.5", "4.0");
   NEEDS_RUBY(ruby, version);
