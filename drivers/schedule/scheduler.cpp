@@ -217,7 +217,7 @@ int slices_worth_taking(const std::vector<Cell*>& cells, double start_ns) {
   double within = 0;
   double slices_ns = 0;
   for (const Cell* cell : cells) {
-    if (!is_runnable(*cell) || !cell->recipes.back().short_slices) continue;
+    if (!is_runnable(*cell)) continue;
     // A machine's noise changes, so older processes say little about it.
     const std::span samples(cell->samples);
     within +=
@@ -228,6 +228,8 @@ int slices_worth_taking(const std::vector<Cell*>& cells, double start_ns) {
     const Recipe& recipe = cell->recipes.back();
     slices_ns += 2.5 * static_cast<double>(recipe.window) * recipe.call_ns;
   }
+  // Every cell has failed in this round's warm-up.
+  if (slices_ns == 0) return kFewestSlices;
   const double best = std::sqrt(within * start_ns / slices_ns) / kBetweenProcesses;
   return static_cast<int>(std::clamp<double>(std::round(best), kFewestSlices, kMostSlices));
 }

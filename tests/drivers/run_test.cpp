@@ -147,7 +147,7 @@ TEST_CASE("the whole catalogue runs and counts its objects") {
       quick_run({"--ruby", ruby, "--shape", "all", "--depths", "6", "-o", scratch.path("all.md")});
   INFO(result.out << result.err);
   REQUIRE(result.status == 0);
-  CHECK(result.csv().size() == 75);
+  CHECK(result.csv().size() == 3 * 37);
   for (const CsvRow& row : result.csv()) {
     INFO(row.at("benchmark") << ' ' << row.at("executable"));
     CHECK(row.at("status") == "ok");
@@ -167,7 +167,10 @@ TEST_CASE("a shape that a Ruby is too old for is unsupported and the rest go on"
   INFO(result.err);
   CHECK(result.status == 0);
   for (const CsvRow& row : result.csv()) {
-    CHECK(row.at("status") == (row.at("benchmark") == "forward" ? "unsupported" : "ok"));
+    const std::string& shape = row.at("benchmark");
+    INFO(shape);
+    CHECK(row.at("status") ==
+          (shape == "forward" || shape == "ruby2-keywords" ? "unsupported" : "ok"));
   }
 }
 

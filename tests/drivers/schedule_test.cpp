@@ -196,6 +196,9 @@ TEST_CASE("a depth gets more slices only if they scatter and a start costs more"
   std::vector calmed(20, even);
   calmed.insert(calmed.begin(), 20, scattered);
   CHECK(slices_after(calmed, 5e6) == kFewestSlices);
+
+  Cell failed{.failure = "raised"};
+  CHECK(slices_worth_taking({&failed}, 5e6) == kFewestSlices);
 }
 
 TEST_CASE("a slice of few calls follows enough to fill the caches") {
