@@ -147,7 +147,7 @@ TEST_CASE("the whole catalogue runs and counts its objects") {
       quick_run({"--ruby", ruby, "--shape", "all", "--depths", "6", "-o", scratch.path("all.md")});
   INFO(result.out << result.err);
   REQUIRE(result.status == 0);
-  CHECK(result.csv().size() == 3 * 37);
+  CHECK(result.csv().size() == 111);
   for (const CsvRow& row : result.csv()) {
     INFO(row.at("benchmark") << ' ' << row.at("executable"));
     CHECK(row.at("status") == "ok");
